@@ -1,0 +1,1 @@
+"""samewho: who is who across your documents."""

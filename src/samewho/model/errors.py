@@ -1,0 +1,21 @@
+"""Errors that a user can act on. Each message gives the value, the cause and the remedy, on one line."""
+
+
+class SamewhoError(Exception):
+    """The base of every error that samewho raises on purpose."""
+
+
+class InputError(SamewhoError, ValueError):
+    """A file, a record or an argument cannot be used."""
+
+
+class StoreError(SamewhoError):
+    """A store cannot be opened or written."""
+
+
+class ModelError(SamewhoError):
+    """A spaCy pipeline or a trained model is missing or unusable."""
+
+
+class NotFoundError(SamewhoError, LookupError):
+    """No entity or document has this id or name."""

@@ -1,0 +1,40 @@
+"""Documents and the mentions in them."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+Lang = Literal["en", "es"]
+Kind = Literal["name", "nominal", "pronoun", "zero"]
+EntityType = Literal["PER", "ORG", "LOC", "MISC"]
+Gender = Literal["female", "male"]
+Span = tuple[int, int]
+
+LANGUAGES: tuple[Lang, ...] = get_args(Lang)
+TYPES: tuple[EntityType, ...] = get_args(EntityType)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mention:
+    """A phrase that refers to something: the half-open range [start, end) of code points in a document's text."""
+
+    start: int
+    end: int
+    kind: Kind = "nominal"
+    type: EntityType | None = None
+    name_span: Span | None = None
+    chain: int = 0
+    entity: str | None = None
+    document: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """A text, never altered once read. `source` says where it came from; `lang` is None until it is known."""
+
+    id: str
+    text: str
+    lang: Lang | None = None
+    source: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    mentions: tuple[Mention, ...] = ()

@@ -1,0 +1,130 @@
+"""The relation of replicancia, as published by Amo, Ferreras, Cruz and Maldonado (1999).
+
+It is reflexive and symmetric, and not transitive. `docs/names.md` says how the paper's gaps are read.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from samewho.lexicon.name_words import ARTICLES, CONNECTORS, fold
+
+_LEXEME = re.compile(r"[^\W_]+(?:'[^\W_]+)*|&")
+# In a name such as "JM Pacheco", a run of at most this many capitals may be initials.
+_LONGEST_INITIALS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Noun:
+    """A proper noun, analysed once."""
+
+    lexemes: tuple[str, ...]  # the canonical form
+    nexus: tuple[bool, ...]  # which lexemes are connecting words
+    capitals: tuple[bool, ...]  # which lexemes may be a run of initials
+    letters: str  # the noun as initials, if it is written as such
+    initials: frozenset[str]  # every way to write the noun's initials
+    openings: frozenset[str]  # the first letter of each lexeme
+
+
+def _is_nexus(written: str, lexeme: str, has_case: bool) -> bool:
+    if len(written) == 1 and written.isupper():
+        return False
+    return lexeme in CONNECTORS or lexeme == "&" or (has_case and written.islower())
+
+
+@lru_cache(maxsize=1 << 16)
+def analyse(name: str) -> Noun:
+    written = _LEXEME.findall(unicodedata.normalize("NFC", name).replace("’", "'"))
+    written = [word for word in written if fold(word)]
+    lexemes = tuple(map(fold, written))
+    has_case = not name.islower()
+    nexus = tuple(_is_nexus(word, lexeme, has_case) for word, lexeme in zip(written, lexemes, strict=True))
+    without_nexus = [lexeme for lexeme, joins in zip(lexemes, nexus, strict=True) if not joins]
+    ways = [words for words in (lexemes, without_nexus) if len(words) > 1]
+    return Noun(
+        lexemes=lexemes or (fold(name).strip(),),
+        nexus=nexus or (False,),
+        capitals=tuple(word.isupper() and len(word) <= _LONGEST_INITIALS for word in written) or (False,),
+        letters="".join(lexemes) if name.isupper() else "",
+        initials=frozenset("".join(word[0] * times for word in words) for words in ways for times in (1, 2)),
+        openings=frozenset(lexeme[0] for lexeme in lexemes),
+    )
+
+
+def initials_filter(a: Noun, b: Noun) -> bool:
+    """The paper's `filtro`. Under every rule, the first letter of one noun opens a word of the other."""
+    return a.lexemes[0][:1] in b.openings or b.lexemes[0][:1] in a.openings
+
+
+def initials(long: Noun, short: Noun) -> bool:
+    """Rule b, `siglas`: UE, the plural EE UU, and BOE for Boletín Oficial del Estado."""
+    return short.letters in long.initials
+
+
+def containment(long: Noun, short: Noun) -> bool:
+    """Rule c: the shorter noun lies in the longer one, and no connecting word is left over."""
+    size = len(short.lexemes)
+    if all(short.nexus) or short.lexemes[0] not in long.lexemes:
+        return False
+    joins = [place for place, nexus in enumerate(long.nexus) if nexus]
+    return any(
+        long.lexemes[start : start + size] == short.lexemes
+        and (not joins or (start <= joins[0] and joins[-1] < start + size))
+        for start in range(len(long.lexemes) - size + 1)
+    )
+
+
+def version(long: Noun, short: Noun) -> bool:
+    """Rule d: each word of the shorter noun is a word of the longer one, or its initial, in the same order.
+
+    Read alone, the rule would join "Madrid" to "Caja de Madrid", which the paper rejects. So the first word that is
+    matched may not come after a connecting word, other than an article that opens the name.
+    """
+    words = [(place, word) for place, word in enumerate(long.lexemes) if not long.nexus[place]]
+    wanted = [(word, short.capitals[place]) for place, word in enumerate(short.lexemes) if not short.nexus[place]]
+    if not wanted or len(wanted) > len(words):
+        return False
+    first_nexus = next(
+        (place for place, word in enumerate(long.lexemes) if long.nexus[place] and (place or word not in ARTICLES)),
+        len(long.lexemes),
+    )
+    position = 0
+    for number, (word, capitals) in enumerate(wanted):
+        ends = []
+        for parts in ([word], list(word)) if capitals else ([word],):
+            start = _find(parts[0], words, position)
+            end = start
+            for part in parts[1:]:
+                end = _find(part, words, end + 1)
+            if end < len(words) and (number or words[start][0] < first_nexus):
+                ends.append(end)
+        if not ends:
+            return False
+        position = min(ends) + 1
+    return True
+
+
+def _find(part: str, words: list[tuple[int, str]], start: int) -> int:
+    """The paper's `version_palabra`: where the next word stands that is `part` or has it as its initial."""
+    return next((n for n in range(start, len(words)) if part in (words[n][1], words[n][1][0])), len(words))
+
+
+def unfiltered_rule(a: Noun, b: Noun) -> str | None:
+    """The paper's `resto_replicante`, in both directions."""
+    for test in (initials, containment, version):
+        if test(a, b) or test(b, a):
+            return test.__name__
+    return None
+
+
+def rule(a: str, b: str) -> str | None:
+    """The first rule that holds: "canonical", "initials", "containment" or "version"."""
+    first, second = analyse(a), analyse(b)
+    if first.lexemes == second.lexemes:
+        return "canonical"
+    return unfiltered_rule(first, second) if initials_filter(first, second) else None
+
+
+def replicantes(a: str, b: str) -> bool:
+    return rule(a, b) is not None

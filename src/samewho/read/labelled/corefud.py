@@ -1,0 +1,128 @@
+"""CorefUD's `Entity=` brackets: the mentions of a CoNLL-U document."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from samewho.model.labelled import LabelledMention, Word
+from samewho.read.labelled.lines import bad_line
+
+DEFAULT_FIELDS = ("eid", "etype", "head", "other")
+_ID_FIELDS = ("eid", "GRP")
+_BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
+# A piece of a discontinuous mention: e5[1/2].
+_PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
+
+
+class Node(NamedTuple):
+    """What mentions need of a word's row. `parent` is a position in the document: -1 at a root, None with no tree."""
+
+    line: int
+    entity: str
+    parent: int | None
+    punctuation: bool
+
+
+@dataclass
+class _Draft:
+    chain: str
+    attributes: dict[str, str]
+    words: list[int] = field(default_factory=list)
+
+
+def corefud_mentions(
+    path: Path, words: Sequence[Word], nodes: Sequence[Node], fields: Sequence[str]
+) -> Iterator[LabelledMention]:
+    id_field = next((n for n, name in enumerate(fields) if name in _ID_FIELDS), 0)
+    drafts: list[_Draft] = []
+    opened: defaultdict[str, list[tuple[_Draft, int]]] = defaultdict(list)
+    awaiting_part: defaultdict[str, list[_Draft]] = defaultdict(list)
+    for position, node in enumerate(nodes):
+        if not node.entity:
+            continue
+        if _BRACKET.sub("", node.entity):
+            raise bad_line(path, node.line, f"Entity={node.entity[:40]} should be like (e1-person-1, e1) or (e1)")
+        for opens, at_once, label in _BRACKET.findall(node.entity):
+            if opens:
+                values = opens.split("-", len(fields) - 1) if len(fields) > 1 else opens.split("-")
+                label = values[min(id_field, len(values) - 1)]
+                part = _PART.fullmatch(label)
+                if part and awaiting_part[label]:
+                    draft = awaiting_part[label].pop()
+                else:
+                    draft = _Draft(part[1] if part else label, _attributes(fields, values))
+                    drafts.append(draft)
+                if part and int(part[2]) < int(part[3]):
+                    awaiting_part[f"{part[1]}[{int(part[2]) + 1}/{part[3]}]"].append(draft)
+                opened[label].append((draft, position))
+            if at_once or not opens:
+                if not opened[label]:
+                    raise bad_line(path, node.line, f"a mention of {label} ends but never began. Add '({label}'")
+                draft, first = opened[label].pop()
+                draft.words += range(first, position + 1)
+    for label, waiting in opened.items():
+        if waiting:
+            line = nodes[waiting[0][1]].line
+            raise bad_line(path, line, f"a mention of {label} begins but never ends. Add '{label})'")
+    return (_mention(draft, words, nodes) for draft in drafts)
+
+
+def _attributes(fields: Sequence[str], values: Sequence[str]) -> dict[str, str]:
+    attributes = {}
+    for name, value in zip(fields, values, strict=False):
+        if name == "other":
+            pairs = (item.partition(":") for item in value.split(",") if item)
+            attributes.update({key: unquote(text) for key, _, text in pairs})
+        elif value and name not in _ID_FIELDS:
+            attributes[name] = unquote(value)
+    return attributes
+
+
+def _head(draft: _Draft, positions: Sequence[int], nodes: Sequence[Node]) -> int | None:
+    """The word that the `head` field names, or else the mention's highest word in the tree."""
+    given = draft.attributes.get("head", "")
+    if given.isdecimal() and 1 <= int(given) <= len(positions):
+        return positions[int(given) - 1]
+    if len(positions) == 1:
+        return positions[0]
+    inside = set(positions)
+    tops = [n for n in positions if nodes[n].parent is not None and nodes[n].parent not in inside]
+    return min(tops, key=lambda n: (nodes[n].punctuation, _depth(n, nodes)), default=None)
+
+
+def _depth(position: int, nodes: Sequence[Node]) -> int:
+    seen = {position}
+    while (parent := nodes[position].parent) is not None and parent >= 0 and parent not in seen:
+        seen.add(position := parent)
+    return len(seen)
+
+
+def _mention(draft: _Draft, words: Sequence[Word], nodes: Sequence[Node]) -> LabelledMention:
+    positions = sorted(set(draft.words))
+    head = _head(draft, positions, nodes)
+    written = [n for n in positions if not words[n].empty]
+    zero = not written
+    if zero:
+        written = [positions[0] if head is None else head]
+    elif _starts_inside_contraction(written, words):
+        written = [n for n in written if words[n].start > words[written[0]].start]
+    return LabelledMention(
+        start=words[written[0]].start,
+        end=words[written[-1]].end,
+        chain=draft.chain,
+        head=None if head is None else words[head if head in written else written[0]].start,
+        zero=zero,
+        attributes=draft.attributes,
+        words=tuple(positions),
+        head_word=head,
+    )
+
+
+def _starts_inside_contraction(written: Sequence[int], words: Sequence[Word]) -> bool:
+    """In running text, the `el presidente` of `del presidente` can only be `presidente`."""
+    first = written[0]
+    return first > 0 and words[first - 1] == words[first] and words[written[-1]].start > words[first].start

@@ -1,0 +1,63 @@
+"""Running text from bare tokens."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from samewho.model.labelled import Word
+
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+# The Penn Treebank's quotes, and the slash that marks spoken punctuation in OntoNotes.
+_ESCAPES = {**_BRACKETS, "``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "-"}
+_OPENING = frozenset("( [ { “ ‘ « ¿ ¡ $ £ # `` ` -LRB- -LSB- -LCB-".split())
+_CLOSING = re.compile(r"[.,;:!?%)\]}”’»…]+|''|-R[RSC]B-|/[.?]|n['’]t|['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
+_SPLIT_WORDS = frozenset([("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")])
+
+
+def detokenise(sentences: Iterable[Sequence[str]]) -> tuple[str, tuple[Word, ...]]:
+    """The text as someone would have typed it, and the place of each token in it."""
+    pieces: list[str] = []
+    words: list[Word] = []
+    length = 0
+    open_quotes: set[str] = set()
+    previous, holds_next = "", True
+    for number, tokens in enumerate(sentences):
+        for position, token in enumerate(tokens):
+            following = tokens[position + 1] if position + 1 < len(tokens) else ""
+            joins_left, joins_right = _joins(previous if position else "", token, following, open_quotes)
+            if not (holds_next or joins_left):
+                pieces.append(" ")
+                length += 1
+            form = _ESCAPES.get(token) or token.replace("\\/", "/").replace("\\*", "*")
+            pieces.append(form)
+            words.append(Word(length, length + len(form), number))
+            length += len(form)
+            previous, holds_next = token, joins_right
+    return "".join(pieces), tuple(words)
+
+
+def _joins(previous: str, token: str, following: str, open_quotes: set[str]) -> tuple[bool, bool]:
+    """Whether a token touches the one before it, and the one after it."""
+    if token in ('"', "'"):
+        if _quote_opens(previous, token, following, token in open_quotes):
+            open_quotes.add(token)
+            return False, True
+        open_quotes.discard(token)
+        return True, False
+    if token == "`":
+        open_quotes.add("'")
+    if token in _OPENING:
+        return False, True
+    if token in ("-", "/") and previous[-1:].isalnum() and following[:1].isalnum():
+        return True, True
+    return bool(_CLOSING.fullmatch(token)) or (previous.lower(), token.lower()) in _SPLIT_WORDS, False
+
+
+def _quote_opens(previous: str, quote: str, following: str, is_open: bool) -> bool:
+    """Straight quotes alternate, but the neighbours overrule that: one unpaired quote must not turn the rest."""
+    if not following or (following[0] in ".,;:!?)" and len(following) == 1):
+        return False
+    if not previous or previous in _OPENING:
+        return True
+    if quote == "'" and previous.endswith("s"):
+        return False  # the boys' mother
+    return not is_open and previous not in (".", "!", "?")

@@ -1,8 +1,10 @@
 """Documents whose chains are known: what scoring compares and what training learns from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+ROOT = -1
 
 
 class Word(NamedTuple):
@@ -15,6 +17,9 @@ class Word(NamedTuple):
     start: int
     end: int
     sentence: int
+    # The position of its parent among the document's words: ROOT at the top of a tree, None where there is no tree.
+    parent: int | None = None
+    punctuation: bool = False
     # CoNLL-U's id of an empty node ("7.1"), and its enhanced dependencies as (parent's id, relation).
     empty: str = ""
     dependencies: tuple[tuple[str, str], ...] = ()
@@ -47,3 +52,20 @@ class Labelled:
     mentions: tuple[LabelledMention, ...] = ()
     words: tuple[Word, ...] = ()
     source: str = ""
+    is_corefud: bool = False
+
+
+def highest_word(positions: Sequence[int], words: Sequence[Word]) -> int | None:
+    """The head of a phrase: the first of its words that lie nearest the root. None where there is no tree to tell."""
+    if len(positions) == 1:
+        return positions[0]
+    inside = set(positions)
+    tops = [n for n in positions if words[n].parent is not None and words[n].parent not in inside]
+    return min(tops, key=lambda n: (words[n].punctuation, _depth(n, words)), default=None)
+
+
+def _depth(position: int, words: Sequence[Word]) -> int:
+    seen = {position}
+    while (parent := words[position].parent) is not None and parent != ROOT and parent not in seen:
+        seen.add(position := parent)
+    return len(seen)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from samewho.model.labelled import Labelled, Word
-from samewho.read.labelled.corefud import DEFAULT_FIELDS, Node, corefud_mentions
+from samewho.model.labelled import ROOT, Labelled, Word
+from samewho.read.labelled.corefud import DEFAULT_FIELDS, Brackets, corefud_mentions
 from samewho.read.labelled.lines import Lines, bad_line, bare_name, in_text_order
 
 ROW = re.compile(r"(\d+)(?:([-.])(\d+))?\t")
@@ -24,7 +24,7 @@ class _Draft:
     gap: str = ""
     sentences: int = 0
     words: list[Word] = field(default_factory=list)
-    nodes: list[Node] = field(default_factory=list)
+    marks: list[Brackets] = field(default_factory=list)
 
     def write(self, form: str, misc: str) -> tuple[int, int]:
         if self.pieces and "NewPar=Yes" in misc:
@@ -35,13 +35,15 @@ class _Draft:
         self.gap = "" if "SpaceAfter=No" in misc else " "
         return start, self.length
 
-    def add_sentence(self, rows: Sequence[tuple[int, list[str]]]) -> None:
-        written = [row for _, row in rows if "." not in row[0]]
+    def add_sentence(self, path: Path, rows: Sequence[tuple[int, list[str]]]) -> None:
+        written = [(number, row) for number, row in rows if "." not in row[0]]
         spans: dict[str, tuple[int, int]] = {}
-        for n, row in enumerate(written):
+        for n, (number, row) in enumerate(written):
             if "-" in row[0]:
                 first, last = map(int, row[0].split("-"))
-                parts = written[n + 1 : n + 2 + last - first]
+                parts = [part for _, part in written[n + 1 : n + 2 + last - first]]
+                if not parts or (parts[0][0], parts[-1][0]) != (str(first), str(last)):
+                    raise bad_line(path, number, f"the multiword token {row[0]} lacks its words. Put them right below")
                 whole = self.write(row[1], row[9])
                 spans.update(zip((part[0] for part in parts), _cut(row[1], whole, parts), strict=True))
             elif row[0] not in spans:
@@ -49,10 +51,14 @@ class _Draft:
         rows = [(number, row) for number, row in rows if "-" not in row[0]]
         positions = {row[0]: n for n, (_, row) in enumerate(rows, len(self.words))}
         for number, row in rows:
-            self.words.append(Word(*spans[row[0]], self.sentences) if row[0] in spans else self._empty_node(row, spans))
-            entity = next((item[7:] for item in row[9].split("|") if item.startswith("Entity=")), "")
-            parent = -1 if row[6] == "0" else positions.get(row[6])
-            self.nodes.append(Node(number, entity, parent, row[3] == "PUNCT"))
+            if "Entity=" in row[9]:
+                values = (item[7:] for item in row[9].split("|") if item.startswith("Entity="))
+                self.marks += (Brackets(len(self.words), number, value) for value in values)
+            if span := spans.get(row[0]):
+                parent = ROOT if row[6] == "0" else positions.get(row[6])
+                self.words.append(Word(*span, self.sentences, parent, row[3] == "PUNCT"))
+            else:
+                self.words.append(self._empty_node(row, spans))
         self.sentences += 1
         self.gap = " " if self.pieces else ""
 
@@ -62,12 +68,14 @@ class _Draft:
         # With no written governor, the nearest word stands in for one.
         anchors = [*(parent for parent, _ in dependencies), str(before + 1), str(before)]
         span = next((spans[anchor] for anchor in anchors if anchor in spans), (self.length, self.length))
-        return Word(*span, self.sentences, row[0], dependencies)
+        return Word(*span, self.sentences, empty=row[0], dependencies=dependencies)
 
     def finished(self, path: Path, fields: Sequence[str]) -> Labelled:
-        mentions = in_text_order(corefud_mentions(path, self.words, self.nodes, fields))
+        mentions = in_text_order(corefud_mentions(path, self.words, self.marks, fields))
         text = "".join(self.pieces)
-        return Labelled(id=self.id, text=text, mentions=mentions, words=tuple(self.words), source=str(path))
+        return Labelled(
+            id=self.id, text=text, mentions=mentions, words=tuple(self.words), source=str(path), is_corefud=True
+        )
 
 
 def _partitioned(dependencies: str) -> list[tuple[str, str, str]]:
@@ -100,7 +108,7 @@ def read_conllu(path: Path, lines: Lines) -> Iterator[Labelled]:
             rows.append((number, row))
             continue
         if rows:
-            draft.add_sentence(rows)
+            draft.add_sentence(path, rows)
             rows = []
         if not (comment := _COMMENT.fullmatch(line)):
             continue
@@ -114,6 +122,6 @@ def read_conllu(path: Path, lines: Lines) -> Iterator[Labelled]:
         elif comment[2]:
             fields = comment[2].split("-")
     if rows:
-        draft.add_sentence(rows)
+        draft.add_sentence(path, rows)
     if named or draft.words:
         yield draft.finished(path, fields)

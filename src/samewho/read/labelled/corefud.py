@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from samewho.model.labelled import LabelledMention, Word
+from samewho.model.labelled import LabelledMention, Word, highest_word
 from samewho.read.labelled.lines import bad_line
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
@@ -18,13 +18,12 @@ _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
 
 
-class Node(NamedTuple):
-    """What mentions need of a word's row. `parent` is a position in the document: -1 at a root, None with no tree."""
+class Brackets(NamedTuple):
+    """The value of `Entity=` on the word at this position of the document, and the line that it stands on."""
 
+    position: int
     line: int
-    entity: str
-    parent: int | None
-    punctuation: bool
+    value: str
 
 
 @dataclass
@@ -35,18 +34,16 @@ class _Draft:
 
 
 def corefud_mentions(
-    path: Path, words: Sequence[Word], nodes: Sequence[Node], fields: Sequence[str]
+    path: Path, words: Sequence[Word], marks: Sequence[Brackets], fields: Sequence[str]
 ) -> Iterator[LabelledMention]:
     id_field = next((n for n, name in enumerate(fields) if name in _ID_FIELDS), 0)
     drafts: list[_Draft] = []
-    opened: defaultdict[str, list[tuple[_Draft, int]]] = defaultdict(list)
+    opened: defaultdict[str, list[tuple[_Draft, int, int]]] = defaultdict(list)
     awaiting_part: defaultdict[str, list[_Draft]] = defaultdict(list)
-    for position, node in enumerate(nodes):
-        if not node.entity:
-            continue
-        if _BRACKET.sub("", node.entity):
-            raise bad_line(path, node.line, f"Entity={node.entity[:40]} should be like (e1-person-1, e1) or (e1)")
-        for opens, at_once, label in _BRACKET.findall(node.entity):
+    for position, line, value in marks:
+        if _BRACKET.sub("", value):
+            raise bad_line(path, line, f"Entity={value[:40]} should be like (e1-person-1, e1) or (e1)")
+        for opens, at_once, label in _BRACKET.findall(value):
             if opens:
                 values = opens.split("-", len(fields) - 1) if len(fields) > 1 else opens.split("-")
                 label = values[min(id_field, len(values) - 1)]
@@ -58,17 +55,16 @@ def corefud_mentions(
                     drafts.append(draft)
                 if part and int(part[2]) < int(part[3]):
                     awaiting_part[f"{part[1]}[{int(part[2]) + 1}/{part[3]}]"].append(draft)
-                opened[label].append((draft, position))
+                opened[label].append((draft, position, line))
             if at_once or not opens:
                 if not opened[label]:
-                    raise bad_line(path, node.line, f"a mention of {label} ends but never began. Add '({label}'")
-                draft, first = opened[label].pop()
+                    raise bad_line(path, line, f"a mention of {label} ends but never began. Add '({label}'")
+                draft, first, _ = opened[label].pop()
                 draft.words += range(first, position + 1)
     for label, waiting in opened.items():
         if waiting:
-            line = nodes[waiting[0][1]].line
-            raise bad_line(path, line, f"a mention of {label} begins but never ends. Add '{label})'")
-    return (_mention(draft, words, nodes) for draft in drafts)
+            raise bad_line(path, waiting[0][2], f"a mention of {label} begins but never ends. Add '{label})'")
+    return (_mention(draft, words) for draft in drafts)
 
 
 def _attributes(fields: Sequence[str], values: Sequence[str]) -> dict[str, str]:
@@ -82,28 +78,16 @@ def _attributes(fields: Sequence[str], values: Sequence[str]) -> dict[str, str]:
     return attributes
 
 
-def _head(draft: _Draft, positions: Sequence[int], nodes: Sequence[Node]) -> int | None:
-    """The word that the `head` field names, or else the mention's highest word in the tree."""
+def _head(draft: _Draft, positions: Sequence[int], words: Sequence[Word]) -> int | None:
     given = draft.attributes.get("head", "")
     if given.isdecimal() and 1 <= int(given) <= len(positions):
         return positions[int(given) - 1]
-    if len(positions) == 1:
-        return positions[0]
-    inside = set(positions)
-    tops = [n for n in positions if nodes[n].parent is not None and nodes[n].parent not in inside]
-    return min(tops, key=lambda n: (nodes[n].punctuation, _depth(n, nodes)), default=None)
+    return highest_word(positions, words)
 
 
-def _depth(position: int, nodes: Sequence[Node]) -> int:
-    seen = {position}
-    while (parent := nodes[position].parent) is not None and parent >= 0 and parent not in seen:
-        seen.add(position := parent)
-    return len(seen)
-
-
-def _mention(draft: _Draft, words: Sequence[Word], nodes: Sequence[Node]) -> LabelledMention:
+def _mention(draft: _Draft, words: Sequence[Word]) -> LabelledMention:
     positions = sorted(set(draft.words))
-    head = _head(draft, positions, nodes)
+    head = _head(draft, positions, words)
     written = [n for n in positions if not words[n].empty]
     zero = not written
     if zero:
@@ -124,5 +108,5 @@ def _mention(draft: _Draft, words: Sequence[Word], nodes: Sequence[Node]) -> Lab
 
 def _starts_inside_contraction(written: Sequence[int], words: Sequence[Word]) -> bool:
     """In running text, the `el presidente` of `del presidente` can only be `presidente`."""
-    first = written[0]
-    return first > 0 and words[first - 1] == words[first] and words[written[-1]].start > words[first].start
+    first, before = words[written[0]], words[written[0] - 1]
+    return written[0] > 0 and not before.empty and before.start == first.start < words[written[-1]].start

@@ -1,7 +1,7 @@
 """Running text from bare tokens."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from samewho.model.labelled import Word
 
@@ -13,17 +13,21 @@ _CLOSING = re.compile(r"[.,;:!?%)\]}”’»…]+|''|-R[RSC]B-|/[.?]|n['’]t|['
 _SPLIT_WORDS = frozenset([("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")])
 
 
-def detokenise(sentences: Iterable[Sequence[str]]) -> tuple[str, tuple[Word, ...]]:
+def detokenise(sentences: Sequence[Sequence[str]]) -> tuple[str, tuple[Word, ...]]:
     """The text as someone would have typed it, and the place of each token in it."""
     pieces: list[str] = []
     words: list[Word] = []
     length = 0
     open_quotes: set[str] = set()
+    inner_marks = {mark for mark in "-/" if _cuts_at(mark, sentences)}
     previous, holds_next = "", True
     for number, tokens in enumerate(sentences):
         for position, token in enumerate(tokens):
             following = tokens[position + 1] if position + 1 < len(tokens) else ""
-            joins_left, joins_right = _joins(previous if position else "", token, following, open_quotes)
+            if token in inner_marks and position and previous[-1:].isalnum() and following[:1].isalnum():
+                joins_left = joins_right = True
+            else:
+                joins_left, joins_right = _joins(previous if position else "", token, following, open_quotes)
             if not (holds_next or joins_left):
                 pieces.append(" ")
                 length += 1
@@ -33,6 +37,12 @@ def detokenise(sentences: Iterable[Sequence[str]]) -> tuple[str, tuple[Word, ...
             length += len(form)
             previous, holds_next = token, joins_right
     return "".join(pieces), tuple(words)
+
+
+def _cuts_at(mark: str, sentences: Sequence[Sequence[str]]) -> bool:
+    """Whether the tokeniser cut words at this mark, as OntoNotes does at hyphens. If not, a lone one had spaces."""
+    holders = [token for tokens in sentences for token in tokens if mark in token]
+    return holders.count(mark) > sum(token[0].isalnum() and token[-1].isalnum() for token in holders)
 
 
 def _joins(previous: str, token: str, following: str, open_quotes: set[str]) -> tuple[bool, bool]:
@@ -47,8 +57,6 @@ def _joins(previous: str, token: str, following: str, open_quotes: set[str]) -> 
         open_quotes.add("'")
     if token in _OPENING:
         return False, True
-    if token in ("-", "/") and previous[-1:].isalnum() and following[:1].isalnum():
-        return True, True
     return bool(_CLOSING.fullmatch(token)) or (previous.lower(), token.lower()) in _SPLIT_WORDS, False
 
 
@@ -58,6 +66,6 @@ def _quote_opens(previous: str, quote: str, following: str, is_open: bool) -> bo
         return False
     if not previous or previous in _OPENING:
         return True
-    if quote == "'" and previous.endswith("s"):
+    if quote == "'" and previous.endswith("s") and len(previous) > len("was"):
         return False  # the boys' mother
     return not is_open and previous not in (".", "!", "?")

@@ -1,0 +1,1 @@
+"""How well a response's chains agree with a key's."""

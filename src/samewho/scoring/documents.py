@@ -1,0 +1,119 @@
+"""Scores labelled documents against a key, and says what a reader of the figures should know."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from samewho.model.errors import InputError
+from samewho.model.labelled import Labelled
+from samewho.scoring.matching import identity, match_mentions
+from samewho.scoring.metrics import Overlaps, blanc, overlaps, score_overlaps
+from samewho.scoring.pairing import pair_documents
+from samewho.scoring.places import Place, place_mentions
+from samewho.scoring.protocol import Match, Protocol, Zeros
+from samewho.scoring.report import Report
+
+_WARNINGS = {
+    "missing": "{count} of the key's documents, such as {example!r}, are not in the response, and count as missed.",
+    "extra": "{count} of the response's documents, such as {example!r}, are not in the key, and are left out.",
+    "twice": "The key uses an id again for {count} documents, such as {example!r}. They are paired in order.",
+    "words": "The words differ in {count} documents, such as {example!r}. Mentions are compared by token position.",
+    "text": "The texts differ a little in {count} documents, such as {example!r}. They are aligned by character.",
+    "repeats": "Mentions are repeated in {count} documents, such as {example!r}. Each counts once, in its first chain.",
+}
+# Corpora that leave singletons out still hold a few (WikiCoref: 6% of chains); those that mark them have over 50%.
+_FEW_SINGLETONS = 0.1
+_MANY_SINGLETONS = 0.3
+
+_Chains = list[list[int]]
+
+
+def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], protocol: Protocol) -> Report:
+    comparison = _Comparison(protocol)
+    table = overlaps(comparison.chains(keys, responses))
+    warnings = [_WARNINGS[kind].format(count=len(ids), example=ids[0]) for kind, ids in comparison.oddities.items()]
+    if _only_response_has_singletons(table):
+        warnings.append("The response has many singletons and the key few or none. You may want --no-singletons.")
+    scores = score_overlaps(table)
+    if comparison.key_is_corefud if protocol.corefud_blanc is None else protocol.corefud_blanc:
+        scores["blanc"] = blanc(table, corefud=True)
+    return Report(
+        protocol=protocol,
+        scores=scores,
+        documents=comparison.ids.total(),
+        key_mentions=int(table.key.sizes.sum()),
+        response_mentions=int(table.response.sizes.sum()),
+        warnings=tuple(warnings),
+    )
+
+
+def _only_response_has_singletons(table: Overlaps) -> bool:
+    key, response = ((side.sizes == 1).sum() / max(len(side.sizes), 1) for side in (table.key, table.response))
+    return bool(key < _FEW_SINGLETONS and response > _MANY_SINGLETONS)
+
+
+@dataclass
+class _Comparison:
+    protocol: Protocol
+    key_is_corefud: bool = False
+    ids: Counter[str] = field(default_factory=Counter)
+    # For each kind of warning, the documents that it is about.
+    oddities: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def chains(self, keys: Iterable[Labelled], responses: Iterable[Labelled]) -> Iterator[tuple[_Chains, _Chains]]:
+        for key, response in pair_documents(keys, responses):
+            if key:
+                self.ids[key.id] += 1
+                self.key_is_corefud |= key.is_corefud
+                self._note("twice", key, self.ids[key.id] > 1)
+                self._note("missing", key, response is None)
+                yield self._compare(key, response or Labelled(id=key.id, text=key.text, words=key.words))
+            elif response:
+                self._note("extra", response, True)
+        missing, extra = self.oddities.get("missing", []), self.oddities.get("extra")
+        if not self.ids:
+            raise InputError("The key holds no document. Give the file or folder with the right chains first.")
+        if len(missing) == self.ids.total():
+            found = f"the response has {extra[0]!r}" if extra else "the response is empty"
+            raise InputError(
+                f"No document of the response has the id or the text of one of the key: the key has {missing[0]!r}, "
+                f"and {found}. Run the system on the key's documents, under their ids."
+            )
+
+    def _note(self, kind: str, document: Labelled, applies: bool) -> None:
+        if applies:
+            self.oddities[kind].append(document.id)
+
+    def _compare(self, key: Labelled, response: Labelled) -> tuple[_Chains, _Chains]:
+        """Both sides' chains, in which a mention of the response has the number of the key's that it matches."""
+        match = self.protocol.match
+        if match is not Match.EXACT and any(mention.head is None for mention in key.mentions):
+            raise InputError(
+                f"--match {match} needs the heads of the key's mentions, and document {key.id!r} does not give them. "
+                "Use --match exact, or a CoNLL-U key with trees or a head field."
+            )
+        placed = place_mentions(key, response, with_heads=match is Match.HEAD)
+        self._note("words" if placed.by_word else "text", key, not placed.same_text)
+        key_places, key_chains, key_repeats = self._scored(key, placed.key)
+        response_places, response_chains, response_repeats = self._scored(response, placed.response)
+        self._note("repeats", key, key_repeats or response_repeats)
+        # An empty node's position means nothing in another tokenisation.
+        by_governor = self.protocol.zeros is Zeros.DEPENDENT or not placed.by_word
+        matched = match_mentions(key_places, response_places, match, zeros_by_governor=by_governor)
+        return key_chains, [[matched.get(n, -1 - n) for n in chain] for chain in response_chains]
+
+    def _scored(self, document: Labelled, places: Sequence[Place]) -> tuple[list[Place], _Chains, bool]:
+        """The mentions that count, their chains as positions among them, and whether any was there twice."""
+        by_chain = defaultdict(list)
+        for mention, place in zip(document.mentions, places, strict=True):
+            if not (place.is_zero and self.protocol.zeros is Zeros.NONE):
+                by_chain[mention.chain].append(place)
+        kept: dict[Hashable, Place] = {}
+        chains, repeats = [], False
+        for chain in by_chain.values():
+            fresh = {name: place for place in chain if (name := identity(place, self.protocol.match)) not in kept}
+            repeats |= len(fresh) < len(chain)
+            if len(fresh) > (0 if self.protocol.singletons else 1):
+                chains.append(list(range(len(kept), len(kept) + len(fresh))))
+                kept.update(fresh)
+        return list(kept.values()), chains, repeats

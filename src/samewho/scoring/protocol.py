@@ -1,0 +1,29 @@
+"""The choices that a score depends on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Match(StrEnum):
+    """When a mention of the response counts as one of the key."""
+
+    EXACT = "exact"
+    HEAD = "head"
+    PARTIAL = "partial"
+
+
+class Zeros(StrEnum):
+    """How zero mentions are matched: by the word that governs them, by their position, or left out."""
+
+    DEPENDENT = "dependent"
+    LINEAR = "linear"
+    NONE = "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    match: Match = Match.EXACT
+    singletons: bool = True
+    zeros: Zeros = Zeros.DEPENDENT
+    # Whether BLANC follows the CorefUD scorer or the CoNLL one where they differ. None goes by the key's format.
+    corefud_blanc: bool | None = None

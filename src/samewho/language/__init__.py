@@ -1,0 +1,1 @@
+"""From text to parses and candidate mentions."""

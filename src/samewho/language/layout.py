@@ -1,0 +1,137 @@
+"""Cuts a text into pieces that a parser reads well, and maps their offsets back to the untouched text.
+
+A piece is a paragraph, heading or list item with its hard wraps undone, its spaces and accents in one form, and no
+invisible characters. A long paragraph is cut at sentence ends, so that memory does not depend on a document's length.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.lexicon import Lexicon
+
+LONGEST_PIECE = 3000
+# Longer runs without a space are encoded data or addresses, and spaCy's tokenizer takes quadratic time on them.
+LONGEST_WORD = 100
+# Nobody hard-wraps at a greater width; longer lines are paragraphs.
+WIDEST_WRAP = 135
+# Lines narrower than this are prose only if they hold a word in lower case; otherwise they are a list of names.
+NARROWEST_WRAP = 45
+# A line was wrapped if the next word would have taken it past this share of the usual width.
+FULL_LINE = 0.8
+
+_LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
+_ITEM = re.compile(r"(?:[-*•|]|#{1,6}|\d{1,3}[.)])\s|[A-ZÁ-Ú][\w .]{0,24}:\s")
+_LOWER_WORD = re.compile(r"(?<!\S)[a-zá-ú]")
+_INITIAL = re.compile(r"\b[A-Z]\.\s+(?=([A-ZÁ-Ú][a-zá-ú]+)\b)")
+_SENTENCE_END = re.compile(r"[^\sA-Z]{2}[.!?][\"”’»)]?\s+(?=[\"“«¿¡]?[A-ZÁ-Ú])")
+_SPACE = re.compile(r"\s+")
+_IRREGULAR = re.compile(
+    rf"""(?P<space>(?<!\S)\S{{{LONGEST_WORD},}}|[\s\x00-\x1f]{{2,}}|[^\S ]|[\x00-\x1f\ud800-\udfff])
+    |(?P<nothing>[\xad\u200b-\u200f\u2060\ufeff]+|\*{{1,3}}(?=[\w\[])|(?<=[\w.,)])\*{{1,3}}|(?<!\w)_{{1,2}}(?=[^\W_])
+        |(?<=[^\W_])_{{1,2}}(?!\w)|\[(?=[^\[\]]{{1,200}}\]\()|\]\([^()\s]{{1,500}}\)|^\#{{1,6}}[ ])
+    |(?P<accented>\w[\u0300-\u036f]+|[\ufb00-\ufb06])
+    |(?P<quote>``|'')""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    paragraph: int
+    # Runs of `text` that keep their length: where each begins and ends here, and where in the document.
+    cuts: list[int]
+    origins: list[int]
+
+    def locate(self, offsets: NDArray[np.int64], *, ends: bool = False) -> NDArray[np.int64]:
+        """The document's offsets for these of the piece. An end stays before whatever was dropped after it."""
+        cuts, origins = np.array(self.cuts), np.array(self.origins)
+        if not ends:
+            run = np.searchsorted(cuts, offsets, "right") - 1
+            return np.asarray(origins[run] + offsets - cuts[run])
+        run = np.searchsorted(cuts, offsets, "left")
+        run -= cuts[np.minimum(run, len(cuts) - 1)] != offsets
+        return np.asarray(origins[run] + offsets - cuts[run])
+
+
+def pieces(text: str, lexicon: Lexicon) -> list[Piece]:
+    tidied = (
+        _tidy(text[start:end], start, number)
+        for number, paragraph in enumerate(_paragraphs(text))
+        for start, end in _cut(text, *paragraph, lexicon)
+    )
+    return [piece for piece in tidied if piece.text.strip()]
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    lines = [(match.start(), match.group().rstrip()) for match in _LINE.finditer(text)]
+    widths = sorted(len(line) for _, line in lines if line)
+    width = widths[len(widths) * 9 // 10] if widths else 0
+    start = None
+    for (offset, line), (_, following) in pairwise([*lines, (len(text), "")]):
+        if line and start is None:
+            start = offset + _indent(line)
+        if start is not None and not _wrapped(line, following, width):
+            yield start, offset + len(line)
+            start = None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _wrapped(line: str, following: str, width: int) -> bool:
+    """Does the paragraph go on in the following line?"""
+    rest = following.lstrip()
+    if not rest or line.startswith("#"):
+        return False
+    if rest[0].islower():
+        return True
+    if width > WIDEST_WRAP or _indent(following) > _indent(line) or _ITEM.match(rest):
+        return False
+    if line.isupper() and not rest.isupper():
+        return False
+    prose = width >= NARROWEST_WRAP or _LOWER_WORD.search(line) is not None
+    return prose and len(line) + 1 + len(rest.split(maxsplit=1)[0]) > FULL_LINE * width
+
+
+def _cut(text: str, start: int, end: int, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
+    # The full stop of an initial also ends the sentence in "Mrs. Q. He left", which the parser does not see.
+    stops = [m.end() for m in _INITIAL.finditer(text, start, end) if _opens_sentence(m[1].lower(), lexicon)]
+    for first, last in pairwise([start, *stops, end]):
+        while last - first > LONGEST_PIECE:
+            window = first + LONGEST_PIECE // 2, first + LONGEST_PIECE
+            gap = _SENTENCE_END.search(text, *window) or _SPACE.search(text, *window)
+            cut = gap.end() if gap else window[1]
+            yield first, cut
+            first = cut
+        yield first, last
+
+
+def _opens_sentence(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon.pronouns or word in lexicon.determiners
+
+
+def _tidy(raw: str, origin: int, paragraph: int) -> Piece:
+    parts, cuts, origins = [], [0], [origin]
+    done = length = 0
+    for match in _IRREGULAR.finditer(raw):
+        kept = raw[done : match.start()]
+        spaced = (kept or (parts[-1] if parts else " ")).endswith(" ")
+        if match.lastgroup == "accented":
+            new = unicodedata.normalize("NFKC", match.group())
+        else:
+            new = {"space": "" if spaced else " ", "nothing": "", "quote": '"'}[match.lastgroup or ""]
+        parts += filter(None, (kept, new))
+        length += len(kept)
+        cuts += length, length + len(new)
+        origins += origin + match.start(), origin + match.end()
+        length += len(new)
+        done = match.end()
+    return Piece("".join([*parts, raw[done:]]).replace("’", "'").rstrip(), paragraph, cuts, origins)

@@ -1,0 +1,105 @@
+"""One document's tokens, tags, tree and named entities, as plain lists."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.lexicon import LEXICONS, Lexicon
+from samewho.model import Lang
+
+
+@dataclass(kw_only=True)
+class Parse:
+    """Each list has an item for each token. `starts` and `ends` are offsets into the untouched text."""
+
+    lang: Lang
+    # The name and version of the spaCy pipeline, to which `vectors` belong.
+    pipeline: str
+    words: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    pos: list[str] = field(default_factory=list)
+    # The finest tag that the pipeline gives: a Penn tag in English, morphological features in Spanish.
+    tags: list[str] = field(default_factory=list)
+    deps: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    sentences: list[int] = field(default_factory=list)
+    paragraphs: list[int] = field(default_factory=list)
+    # (first token, token after the last, label) of each named entity.
+    entities: list[tuple[int, int, str]] = field(default_factory=list)
+    vectors: NDArray[np.float32] | None = None
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return LEXICONS[self.lang]
+
+    @cached_property
+    def lower(self) -> list[str]:
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.words]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    @cached_property
+    def top_down(self) -> list[int]:
+        """Every token, each after its head."""
+        order = [token for token, head in enumerate(self.heads) if head == token]
+        for token in order:
+            order += self.children[token]
+        return order
+
+    @cached_property
+    def depths(self) -> list[int]:
+        depths = [-1] * len(self)
+        for token in self.top_down:
+            depths[token] = depths[self.heads[token]] + 1
+        return depths
+
+    @cached_property
+    def subtrees(self) -> tuple[list[int], list[int]]:
+        """The first token of each token's subtree, and the token after its last."""
+        lefts, rights = list(range(len(self))), list(range(1, len(self) + 1))
+        for token in reversed(self.top_down):
+            head = self.heads[token]
+            if lefts[token] < lefts[head]:
+                lefts[head] = lefts[token]
+            if rights[token] > rights[head]:
+                rights[head] = rights[token]
+        return lefts, rights
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        """The first token of each sentence, then the number of tokens."""
+        return [*np.flatnonzero(np.diff(self.sentences, prepend=-1)).tolist(), len(self)]
+
+    def opens_sentence(self, token: int) -> bool:
+        """Is this a place where any word would have a capital?"""
+        if token == self.sentence_starts[self.sentences[token]]:
+            return True
+        return self.words[token - 1] in {'"', "“", "«", "'", "‘", "¿", "¡", ":", ".", "-", "—", "•"}
+
+    def tokens(self, start: int, end: int) -> tuple[int, int]:
+        """The tokens that overlap these offsets."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+    def root(self, start: int, end: int) -> int:
+        """The highest word among these tokens."""
+        return min(range(start, end), key=lambda token: (self.pos[token] in ("PUNCT", "PART"), self.depths[token]))
+
+    def text(self, start: int, end: int) -> str:
+        """These tokens as the parser saw them: on one line, and in their usual case."""
+        parts = [self.words[start]]
+        for token in range(start + 1, end):
+            parts.append(self.words[token] if self.starts[token] == self.ends[token - 1] else " " + self.words[token])
+        return "".join(parts)

@@ -1,0 +1,50 @@
+"""Finds and loads spaCy pipelines, without touching spaCy's global state."""
+
+import importlib.util
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from samewho.language.fetch import PINNED, cached_pipeline
+from samewho.model import Lang, ModelError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+DEFAULTS: dict[Lang, str] = {"en": "en_core_web_sm", "es": "es_core_news_md"}
+# Slow components whose output we derive from the tags.
+_UNUSED = ("attribute_ruler", "lemmatizer", "senter")
+
+
+def locate(lang: Lang) -> str:
+    """The package name or folder to load: the user's choice, else an installed package, else the cached copy."""
+    variable = f"SAMEWHO_SPACY_{lang.upper()}"
+    name = os.environ.get(variable) or DEFAULTS[lang]
+    if (Path(name).expanduser() / "config.cfg").is_file():
+        return str(Path(name).expanduser().resolve())
+    if name.isidentifier() and importlib.util.find_spec(name):
+        return name
+    if name in PINNED:
+        return str(cached_pipeline(name))
+    raise ModelError(
+        f"{variable}={name} is neither an installed spaCy pipeline nor a folder with a config.cfg; correct or unset it"
+    )
+
+
+def load(location: str) -> "Language":
+    import spacy
+    from thinc.api import Model, NumpyOps
+
+    try:
+        nlp = spacy.load(location, exclude=_UNUSED)
+    except (OSError, ValueError, ImportError) as error:
+        raise ModelError(f"the spaCy pipeline {location} does not load: {' '.join(str(error).split())}") from error
+    if missing := [name for name in ("parser", "ner") if name not in nlp.pipe_factories.values()]:
+        raise ModelError(f"the spaCy pipeline {location} has no {' and no '.join(missing)}; choose one that has")
+    # NumPy's matrix product is several times as fast as the one that Thinc bundles. Only our own layers are changed.
+    ops = NumpyOps(use_blis=False)
+    for _, component in nlp.pipeline:
+        if isinstance(model := getattr(component, "model", None), Model):
+            for layer in model.walk():
+                layer.ops = ops
+    return nlp

@@ -1,0 +1,71 @@
+"""What a document says of the named things in it: all that clustering and knowledge bases get to see."""
+
+from dataclasses import dataclass, field
+
+from samewho.model.text import EntityType, Gender, Lang
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Chain:
+    """A chain that has a name. `number` is the `chain` of its mentions, and `start` the offset of the first."""
+
+    number: int
+    start: int
+    # Each spelling, with its number of mentions.
+    names: dict[str, int]
+    type: EntityType
+    gender: Gender | None = None
+    mention_count: int = 1
+    # The numbers of the sentences that mention it.
+    sentences: tuple[int, ...] = ()
+    # Titles, appositives, predicates and descriptions: "prime minister", "finance chief of Brightmoor Steel".
+    descriptions: tuple[str, ...] = ()
+    # Other names that the text gives it in brackets: "Northern Canal Trust (NCT)".
+    also: tuple[str, ...] = ()
+    # The place that follows it after a comma: "Paris, Texas".
+    within: str = ""
+    # Whether the name is a demonym, such as "Kenyan".
+    adjective: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Link:
+    """The best match in a knowledge base, and how sure it is, from 0 to 1."""
+
+    id: str
+    confidence: float
+    name: str = ""
+    description: str = ""
+    type: EntityType | None = None
+    gender: Gender | None = None
+    # What CROCS adds to a summary: categories, titles and aliases.
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    """One named thing in one document: the chains that share its name, taken together. CROCS's "mention group"."""
+
+    document: str
+    start: int
+    lang: Lang
+    chains: tuple[int, ...]
+    # The fullest of `names`.
+    name: str
+    names: dict[str, int]
+    type: EntityType
+    gender: Gender | None = None
+    mention_count: int = 1
+    sentences: tuple[int, ...] = ()
+    descriptions: tuple[str, ...] = ()
+    within: str = ""
+    adjective: bool = False
+    link: Link | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A document as clustering sees it: the terms of each sentence, and the summaries of all that it names."""
+
+    sentences: list[list[str]] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Training and tuning: everything that fits a parameter."""

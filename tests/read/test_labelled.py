@@ -168,6 +168,13 @@ def test_nested_mentions_survive_as_brackets(tmp_path_factory, data):
     assert found == {str(chain): "".join(tokens[a : b + 1]) for chain, (a, b) in enumerate(spans)}
 
 
+def test_the_name_in_an_exported_mention(read):
+    mentions = [{"start": 0, "end": 6, "name_span": [3, 6]}, {"start": 7, "end": 10, "kind": "name"}]
+    mentions = [{"chain": 0, **mention} for mention in [*mentions, {"start": 11, "end": 13, "name_span": None}]]
+    [document] = read(json.dumps({"text": "Dr Gil Gil he", "mentions": mentions}))
+    assert [m.name_span for m in document.mentions] == [(3, 6), (7, 10), None]
+
+
 def test_our_export(read):
     mentions = [{"start": 10, "end": 14, "chain": 0, "kind": "zero"}, {"start": 0, "end": 3, "chain": 0, "type": "PER"}]
     [document] = read(json.dumps({"id": "a.txt", "text": "Ana vino. Dijo no.", "mentions": mentions}))

@@ -179,6 +179,23 @@ def test_a_repeated_mention_earns_nothing(report):
     assert "repeated" in result["warnings"][0]
 
 
+def test_the_measure_of_names_looks_at_proper_names_alone(run, report):
+    key = """# newdoc id = nota
+        1 Ana _ PROPN _ _ 3 nsubj _ Entity=(e1
+        2 Gil _ PROPN _ _ 1 flat _ Entity=e1)
+        3 habló _ VERB _ _ 0 root _ _
+        4 ella _ PRON _ _ 3 dep _ Entity=(e1)
+        5 Gil _ PROPN _ _ 3 dep _ Entity=(e1)
+        6 Anita _ PROPN _ _ 3 dep _ Entity=(e1)
+        7 Lugo _ PROPN _ _ 3 dep _ Entity=(e2)
+        8 Lugo _ PROPN _ _ 3 dep _ Entity=(e2)
+    """
+    key = re.sub(r"\n +(.*)", lambda row: "\n" + row[1].replace(" ", "\t"), key)
+    response = key.replace("dep\t_\tEntity=(e1)\n7", "dep\t_\tEntity=(e3)\n7")
+    assert run(key, response, "--names").stdout.endswith("66.67   POS 3, ACT 3, COR 2, MIS 1, SPU 1\n")
+    assert report(key, key, "--names")["metrics"]["names"]["f1"] == 1
+
+
 def test_blanc_follows_the_reference_scorer_of_the_keys_format(report):
     def marked(chains):
         return conllu([(str(n), "a", "0", f"({chain})") for n, chain in enumerate(chains, 1)])
@@ -194,6 +211,7 @@ def test_blanc_follows_the_reference_scorer_of_the_keys_format(report):
         (conllu(), export("", "Otra cosa.", "x"), [], "the key has 'nota', and the response has 'x'"),
         (conllu(), "", [], "the response is empty"),
         ("", export(), [], "The key holds no document"),
+        (conllu(), export(), ["--names"], "no proper name among the key's mentions"),
         (conll("(1 1) - -"), conll("(1 1) - -"), ["--match", "head"], "needs the heads of the key's mentions"),
     ],
 )

@@ -19,6 +19,9 @@ def score(
     zeros: Annotated[
         Zeros, typer.Option(help="Match dropped subjects by their verb, by their position, or leave them out.")
     ] = Zeros.DEPENDENT,
+    names: Annotated[
+        bool, typer.Option("--names", help="Add the Replicancia measure of proper names: POS, ACT, COR, MIS and SPU.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, with scores from 0 to 1.")] = False,
 ) -> None:
     """Score chains against a key: MUC, B-cubed, CEAF, BLANC, LEA and CoNLL F1.
@@ -28,7 +31,7 @@ def score(
     from samewho.read.labelled import read_labelled
     from samewho.scoring.documents import score_documents
 
-    protocol = Protocol(match=match, singletons=singletons, zeros=zeros)
+    protocol = Protocol(match=match, singletons=singletons, zeros=zeros, names=names)
     report = score_documents(read_labelled(key), read_labelled(response), protocol)
     for warning in report.warnings:
         typer.echo(f"samewho: {warning}", err=True)

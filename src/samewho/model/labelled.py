@@ -19,7 +19,9 @@ class Word(NamedTuple):
     sentence: int
     # The position of its parent among the document's words: ROOT at the top of a tree, None where there is no tree.
     parent: int | None = None
-    punctuation: bool = False
+    # The Universal Dependencies part of speech and relation to the parent.
+    tag: str = ""
+    relation: str = ""
     # CoNLL-U's id of an empty node ("7.1"), and its enhanced dependencies as (parent's id, relation).
     empty: str = ""
     dependencies: tuple[tuple[str, str], ...] = ()
@@ -41,6 +43,8 @@ class LabelledMention:
     attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
     words: tuple[int, ...] = ()
     head_word: int | None = None
+    # The proper name that heads the mention, where it has one and the source tells.
+    name_span: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,7 +65,7 @@ def highest_word(positions: Sequence[int], words: Sequence[Word]) -> int | None:
         return positions[0]
     inside = set(positions)
     tops = [n for n in positions if words[n].parent is not None and words[n].parent not in inside]
-    return min(tops, key=lambda n: (words[n].punctuation, _depth(n, words)), default=None)
+    return min(tops, key=lambda n: (words[n].tag == "PUNCT", _depth(n, words)), default=None)
 
 
 def _depth(position: int, words: Sequence[Word]) -> int:

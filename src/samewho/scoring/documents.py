@@ -1,16 +1,17 @@
 """Scores labelled documents against a key, and says what a reader of the figures should know."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from samewho.model.errors import InputError
-from samewho.model.labelled import Labelled
+from samewho.model.labelled import Labelled, LabelledMention
 from samewho.scoring.matching import identity, match_mentions
 from samewho.scoring.metrics import Overlaps, blanc, overlaps, score_overlaps
 from samewho.scoring.pairing import pair_documents
 from samewho.scoring.places import Place, place_mentions
 from samewho.scoring.protocol import Match, Protocol, Zeros
+from samewho.scoring.replicancia import NameCounts, replicancia
 from samewho.scoring.report import Report
 
 _WARNINGS = {
@@ -31,6 +32,11 @@ _Chains = list[list[int]]
 def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], protocol: Protocol) -> Report:
     comparison = _Comparison(protocol)
     table = overlaps(comparison.chains(keys, responses))
+    if protocol.names and not comparison.key_has_names:
+        raise InputError(
+            "--names finds no proper name among the key's mentions. "
+            'Use a CoNLL-U key with PROPN tags, or JSON Lines with "kind": "name".'
+        )
     warnings = [_WARNINGS[kind].format(count=len(ids), example=ids[0]) for kind, ids in comparison.oddities.items()]
     if _only_response_has_singletons(table):
         warnings.append("The response has many singletons and the key few or none. You may want --no-singletons.")
@@ -40,6 +46,7 @@ def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], pro
     return Report(
         protocol=protocol,
         scores=scores,
+        names=comparison.names if protocol.names else None,
         documents=comparison.ids.total(),
         key_mentions=int(table.key.sizes.sum()),
         response_mentions=int(table.response.sizes.sum()),
@@ -53,9 +60,29 @@ def _only_response_has_singletons(table: Overlaps) -> bool:
 
 
 @dataclass
+class _Scored:
+    """The mentions of one side that count. Chains hold positions in `places`, and `names` is by position too."""
+
+    places: list[Place] = field(default_factory=list)
+    chains: _Chains = field(default_factory=list)
+    names: dict[int, str] = field(default_factory=dict)
+    repeats: bool = False
+
+    def add_chain(self, mentions: Iterable[tuple[LabelledMention, Place]], text: str) -> None:
+        first = len(self.places)
+        for mention, place in mentions:
+            if mention.name_span:
+                self.names[len(self.places)] = " ".join(text[slice(*mention.name_span)].split())
+            self.places.append(place)
+        self.chains.append(list(range(first, len(self.places))))
+
+
+@dataclass
 class _Comparison:
     protocol: Protocol
     key_is_corefud: bool = False
+    key_has_names: bool = False
+    names: NameCounts = field(default_factory=NameCounts)
     ids: Counter[str] = field(default_factory=Counter)
     # For each kind of warning, the documents that it is about.
     oddities: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -94,26 +121,35 @@ class _Comparison:
             )
         placed = place_mentions(key, response, with_heads=match is Match.HEAD)
         self._note("words" if placed.by_word else "text", key, not placed.same_text)
-        key_places, key_chains, key_repeats = self._scored(key, placed.key)
-        response_places, response_chains, response_repeats = self._scored(response, placed.response)
-        self._note("repeats", key, key_repeats or response_repeats)
+        ours, theirs = self._scored(key, placed.key), self._scored(response, placed.response)
+        self._note("repeats", key, ours.repeats or theirs.repeats)
         # An empty node's position means nothing in another tokenisation.
         by_governor = self.protocol.zeros is Zeros.DEPENDENT or not placed.by_word
-        matched = match_mentions(key_places, response_places, match, zeros_by_governor=by_governor)
-        return key_chains, [[matched.get(n, -1 - n) for n in chain] for chain in response_chains]
+        matched = match_mentions(ours.places, theirs.places, match, zeros_by_governor=by_governor)
+        numbers = [matched.get(n, -1 - n) for n in range(len(theirs.places))]
+        response_chains = [[numbers[n] for n in chain] for chain in theirs.chains]
+        if self.protocol.names:
+            # Of a mention that both sides have, the key says whether it is a name, and which.
+            forms = {numbers[n]: name for n, name in theirs.names.items() if n not in matched} | ours.names
+            self.key_has_names |= bool(ours.names)
+            self.names += replicancia(_names_in(ours.chains, forms), _names_in(response_chains, forms), forms)
+        return ours.chains, response_chains
 
-    def _scored(self, document: Labelled, places: Sequence[Place]) -> tuple[list[Place], _Chains, bool]:
-        """The mentions that count, their chains as positions among them, and whether any was there twice."""
+    def _scored(self, document: Labelled, places: Sequence[Place]) -> _Scored:
         by_chain = defaultdict(list)
         for mention, place in zip(document.mentions, places, strict=True):
             if not (place.is_zero and self.protocol.zeros is Zeros.NONE):
-                by_chain[mention.chain].append(place)
-        kept: dict[Hashable, Place] = {}
-        chains, repeats = [], False
+                by_chain[mention.chain].append((identity(place, self.protocol.match), (mention, place)))
+        seen: set[Hashable] = set()
+        scored = _Scored()
         for chain in by_chain.values():
-            fresh = {name: place for place in chain if (name := identity(place, self.protocol.match)) not in kept}
-            repeats |= len(fresh) < len(chain)
+            fresh = {same: found for same, found in chain if same not in seen}
+            scored.repeats |= len(fresh) < len(chain)
             if len(fresh) > (0 if self.protocol.singletons else 1):
-                chains.append(list(range(len(kept), len(kept) + len(fresh))))
-                kept.update(fresh)
-        return list(kept.values()), chains, repeats
+                seen.update(fresh)
+                scored.add_chain(fresh.values(), document.text)
+        return scored
+
+
+def _names_in(chains: _Chains, forms: Container[int]) -> _Chains:
+    return [[n for n in chain if n in forms] for chain in chains]

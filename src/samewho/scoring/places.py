@@ -100,6 +100,8 @@ class _WordScale:
 
     def place(self, mention: LabelledMention) -> Place:
         words, head = self.words, mention.head_word
+        if self.before[-1] == len(words):
+            return Place(tuple(_runs(mention.words)), (), head)
         runs = tuple(_runs([self.before[n] for n in mention.words if not words[n].empty]))
         empty_nodes = tuple((words[n].sentence, words[n].empty) for n in mention.words if words[n].empty)
         if head is None or not words[head].empty:

@@ -25,5 +25,7 @@ class Protocol:
     match: Match = Match.EXACT
     singletons: bool = True
     zeros: Zeros = Zeros.DEPENDENT
+    # Whether to add the Replicancia paper's measure, which looks at proper names alone.
+    names: bool = False
     # Whether BLANC follows the CorefUD scorer or the CoNLL one where they differ. None goes by the key's format.
     corefud_blanc: bool | None = None

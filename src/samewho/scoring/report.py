@@ -5,6 +5,7 @@ from typing import Any
 
 from samewho.scoring.metrics import Score
 from samewho.scoring.protocol import Protocol
+from samewho.scoring.replicancia import NameCounts
 
 _TITLES = {
     "mentions": "Mentions",
@@ -22,12 +23,16 @@ _TITLES = {
 class Report:
     protocol: Protocol
     scores: dict[str, Score]
+    names: NameCounts | None
     documents: int
     key_mentions: int
     response_mentions: int
     warnings: tuple[str, ...]
 
     def as_json(self) -> dict[str, Any]:
+        metrics = {name: score._asdict() for name, score in self.scores.items()}
+        if self.names is not None:
+            metrics["names"] = _score(self.names)._asdict() | _counts(self.names)
         return {
             "match": self.protocol.match.value,
             "singletons": self.protocol.singletons,
@@ -35,7 +40,7 @@ class Report:
             "documents": self.documents,
             "key_mentions": self.key_mentions,
             "response_mentions": self.response_mentions,
-            "metrics": {name: score._asdict() for name, score in self.scores.items()},
+            "metrics": metrics,
             "warnings": list(self.warnings),
         }
 
@@ -47,6 +52,26 @@ class Report:
             "",
             f"{'':<11}{'Recall':>8}{'Precision':>11}{'F1':>8}",
         ]
-        for name, (precision, recall, f1) in self.scores.items():
-            lines.append(f"{_TITLES[name]:<11}{100 * recall:>8.2f}{100 * precision:>11.2f}{100 * f1:>8.2f}")
+        lines += (_row(_TITLES[name], score) for name, score in self.scores.items())
+        if self.names is not None:
+            counts = ", ".join(f"{name.upper()} {count}" for name, count in _counts(self.names).items())
+            lines.append(f"{_row('Names', _score(self.names))}   {counts}")
         return "\n".join(lines)
+
+
+def _row(title: str, score: Score) -> str:
+    return f"{title:<11}{100 * score.recall:>8.2f}{100 * score.precision:>11.2f}{100 * score.f1:>8.2f}"
+
+
+def _score(names: NameCounts) -> Score:
+    return Score(names.precision, names.recall, names.f1)
+
+
+def _counts(names: NameCounts) -> dict[str, int]:
+    return {
+        "pos": names.possible,
+        "act": names.actual,
+        "cor": names.correct,
+        "mis": names.missing,
+        "spu": names.spurious,
+    }

@@ -20,18 +20,16 @@ def read_conll(path: Path, lines: Lines) -> Iterator[Labelled]:
     name: str | None = None
     rows: list[tuple[int, str]] = []
     for number, line in lines:
-        begin = BEGIN.match(line)
-        if begin or _END.match(line):
+        if not line.startswith("#"):
+            if name is not None:
+                rows.append((number, line))
+            elif _word_and_brackets(line):  # WikiCoref has a stray word between two documents.
+                raise bad_line(path, number, "this token is outside any document. Put '#begin document (name)' above")
+        elif (begin := BEGIN.match(line)) or _END.match(line):
             if name is not None:
                 yield _document(path, name, rows)
             name = (_document_id(begin[1].strip()) or bare_name(path)) if begin else None
             rows = []
-        elif line.startswith("#"):
-            continue
-        elif name is not None:
-            rows.append((number, line))
-        elif _word_and_brackets(line):  # WikiCoref has a stray word between two documents.
-            raise bad_line(path, number, "this token is outside any document. Put '#begin document (name)' before it")
     if name is not None:
         yield _document(path, name, rows)
 

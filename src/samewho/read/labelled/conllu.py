@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from sys import intern
 
 from samewho.model.labelled import ROOT, Labelled, Word
 from samewho.read.labelled.corefud import DEFAULT_FIELDS, Brackets, corefud_mentions
@@ -56,7 +57,7 @@ class _Draft:
                 self.marks += (Brackets(len(self.words), number, value) for value in values)
             if span := spans.get(row[0]):
                 parent = ROOT if row[6] == "0" else positions.get(row[6])
-                self.words.append(Word(*span, self.sentences, parent, row[3] == "PUNCT"))
+                self.words.append(Word(*span, self.sentences, parent, intern(row[3]), intern(row[7])))
             else:
                 self.words.append(self._empty_node(row, spans))
         self.sentences += 1

@@ -13,6 +13,7 @@ from samewho.read.labelled.lines import bad_line
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 _ID_FIELDS = ("eid", "GRP")
+_IN_NAME = ("flat", "compound")
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 # A piece of a discontinuous mention: e5[1/2].
 _PART = re.compile(r"(.+)\[(\d+)/(\d+)\]")
@@ -103,7 +104,20 @@ def _mention(draft: _Draft, words: Sequence[Word]) -> LabelledMention:
         attributes=draft.attributes,
         words=tuple(positions),
         head_word=head,
+        name_span=None if head is None else _name_span(head, positions, words),
     )
+
+
+def _name_span(head: int, positions: Sequence[int], words: Sequence[Word]) -> tuple[int, int] | None:
+    """A head that is a proper noun, with the proper nouns that form one name with it."""
+    if words[head].tag != "PROPN":
+        return None
+    parts = [
+        words[n]
+        for n in positions
+        if n == head or (words[n].parent == head and words[n].tag == "PROPN" and words[n].relation.startswith(_IN_NAME))
+    ]
+    return parts[0].start, parts[-1].end
 
 
 def _starts_inside_contraction(written: Sequence[int], words: Sequence[Word]) -> bool:

@@ -10,7 +10,8 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{
 _ESCAPES = {**_BRACKETS, "``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "-"}
 _OPENING = frozenset("( [ { “ ‘ « ¿ ¡ $ £ # `` ` -LRB- -LSB- -LCB-".split())
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’»…]+|''|-R[RSC]B-|/[.?]|n['’]t|['’](?:s|d|m|ll|re|ve)", re.IGNORECASE)
-_SPLIT_WORDS = frozenset([("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta"), ("lem", "me"), ("gim", "me")])
+# The second halves of words that the Penn Treebank cuts in two, with their first halves.
+_SPLIT_WORDS = {"not": ("can",), "na": ("gon", "wan"), "ta": ("got",), "me": ("lem", "gim")}
 
 
 def detokenise(sentences: Sequence[Sequence[str]]) -> tuple[str, tuple[Word, ...]]:
@@ -24,7 +25,9 @@ def detokenise(sentences: Sequence[Sequence[str]]) -> tuple[str, tuple[Word, ...
     for number, tokens in enumerate(sentences):
         for position, token in enumerate(tokens):
             following = tokens[position + 1] if position + 1 < len(tokens) else ""
-            if token in inner_marks and position and previous[-1:].isalnum() and following[:1].isalnum():
+            if token.isalnum():
+                joins_left, joins_right = token in _SPLIT_WORDS and previous.lower() in _SPLIT_WORDS[token], False
+            elif token in inner_marks and position and previous[-1:].isalnum() and following[:1].isalnum():
                 joins_left = joins_right = True
             else:
                 joins_left, joins_right = _joins(previous if position else "", token, following, open_quotes)
@@ -57,7 +60,7 @@ def _joins(previous: str, token: str, following: str, open_quotes: set[str]) -> 
         open_quotes.add("'")
     if token in _OPENING:
         return False, True
-    return bool(_CLOSING.fullmatch(token)) or (previous.lower(), token.lower()) in _SPLIT_WORDS, False
+    return bool(_CLOSING.fullmatch(token)), False
 
 
 def _quote_opens(previous: str, quote: str, following: str, is_open: bool) -> bool:

@@ -47,6 +47,14 @@ def _mention(number: int, item: Any, text: str) -> LabelledMention:
         end=end,
         chain=f"alone:{number}" if chain is None else str(chain),
         head=head if type(head) is int and start <= head < end else None,
+        name_span=_name_span(item, start, end),
         zero=item.get("kind") == "zero",
         attributes={name: str(item[name]) for name in _ATTRIBUTES if item.get(name) is not None},
     )
+
+
+def _name_span(item: dict[str, Any], start: int, end: int) -> tuple[int, int] | None:
+    match item.get("name_span"):
+        case [int(first), int(last)]:
+            return first, last
+    return (start, end) if item.get("kind") == "name" else None

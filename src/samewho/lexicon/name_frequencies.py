@@ -14,7 +14,11 @@ _GENDER_RATIO = 9
 
 @cache
 def shares(section: str) -> dict[str, float]:
-    """The share of people for each folded word of a section: "female", "male" or "surname"."""
+    """The share of each folded word in a section.
+
+    "female", "male" and "surname" are shares of people; "thing" of organisations' names; "place" of places' names; and
+    "ordinary", which lists words that are no names, of running text.
+    """
     table: dict[str, float] = {}
     text = (files("samewho.lexicon") / "data" / "name_frequencies.txt").read_text(encoding="utf-8")
     for line in text.splitlines():

@@ -28,8 +28,8 @@ def words(text: str) -> frozenset[str]:
 MALE_TITLES = words("""
     mr mister messrs sir lord king prince duke earl count baron viscount marquess emperor tsar pope father fr brother
     friar monsignor rabbi imam sheikh sheik sultan emir ayatollah mullah cardinal archbishop chairman congressman
-    councilman spokesman uncle monsieur herr signor
-    sr senor senorito don rey principe duque conde marques emperador papa padre fray hermano monsenor obispo arzobispo
+    councilman spokesman uncle monsieur herr signor comte freiherr graf marquis abbe maulana haji shaikh
+    sr senor senorito don rey principe duque conde vizconde marques abate emperador papa padre fray hermano monsenor obispo arzobispo
     cardenal jeque ministro senador diputado gobernador alcalde secretario licenciado ingeniero profesor tio
 """)
 FEMALE_TITLES = words("""
@@ -50,7 +50,7 @@ TITLES = (
     general gen colonel col major maj captain capt lieutenant lt sergeant sgt corporal cpl pvt admiral adm commander
     cmdr brigadier brig marshal
     presidente vicepresidente canciller concejal juez magistrado fiscal embajador comisario lic ing excmo excma ilmo
-    ilma coronel teniente capitan comandante almirante sargento lehendakari
+    ilma coronel teniente capitan comandante almirante sargento lehendakari mariscal
 """)
 )
 
@@ -68,9 +68,11 @@ PARTICLES = words("""
 
 LEGAL_FORMS = words("""
     inc incorporated corp corporation co company cos ltd limited llc llp lp lllp pllc plc pty pte pvt
-    sa sau sl slu sll srl sas sab sac saa sapi cv cia ltda limitada eirl scoop
+    sa sau sl slu sll srl sas sab sac saa sapi cv cia ltda limitada eirl scoop sad
     ag gmbh mbh kg kgaa ev nv bv spa sarl ab asa oy oyj aps kk se bhd sdn berhad tbk
     ooo oao zao pao jsc ojsc cjsc pjsc fze fzco fzc
 """)
 
 GENERATIONS = words("jr jnr junior sr snr senior ii iii iv hijo")
+# Degrees, honours and seats that follow a person's name.
+POSTNOMINALS = words("phd md esq mp mep msp qc kc obe mbe cbe kbe dds cpa")

@@ -1,6 +1,26 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
-from samewho.names.comparison import compare
+from samewho.names.blocking import KEYS_VERSION, Keys, keys
+from samewho.names.commonness import ambiguity
+from samewho.names.comparison import compare, normal_form, relation
+from samewho.names.index import NameIndex, shared_type
+from samewho.names.matching import match
+from samewho.names.pairs import Aliases, LearnedPairs
 from samewho.names.result import Match, Relation
 
-__all__ = ["Match", "Relation", "compare"]
+__all__ = [
+    "KEYS_VERSION",
+    "Aliases",
+    "Keys",
+    "LearnedPairs",
+    "Match",
+    "NameIndex",
+    "Relation",
+    "ambiguity",
+    "compare",
+    "keys",
+    "match",
+    "normal_form",
+    "relation",
+    "shared_type",
+]

@@ -1,13 +1,115 @@
-"""The default matcher."""
+"""The default matcher: which rules apply to two names, and what they find."""
 
-from samewho.names import replicancia
-from samewho.names.result import DIFFERENT, Match
+from functools import lru_cache
+
+from samewho.lexicon.name_things import BODIES, GENERIC, PLACE_KINDS, QUALIFIERS
+from samewho.lexicon.name_words import fold
+from samewho.names.calibration import EQUAL, UNLIKE, Evidence, judge
+from samewho.names.people import compare_people
+from samewho.names.person_name import Person, read_person
+from samewho.names.result import Match, Relation
+from samewho.names.thing_name import Thing, read_thing
+from samewho.names.things import compare_things
+
+_THING_WORDS = BODIES | GENERIC | PLACE_KINDS | QUALIFIERS | {"saint"}
+
+
+class Name:
+    """A name, with each reading of it made when it is first needed."""
+
+    __slots__ = ("_looks_personal", "_person", "_place", "_thing", "text")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._person: Person | None = None
+        self._thing: Thing | None = None
+        self._place: Thing | None = None
+        self._looks_personal: bool | None = None
+
+    def person(self) -> Person:
+        if self._person is None:
+            self._person = read_person(self.text)
+        return self._person
+
+    def thing(self, type: str | None = None) -> Thing:
+        if type == "LOC":
+            if self._place is None:
+                self._place = read_thing(self.text, is_place=True)
+            return self._place
+        if self._thing is None:
+            self._thing = read_thing(self.text)
+        return self._thing
+
+    def may_be_personal(self) -> bool:
+        """Nothing in it marks an organisation or a place. The last word may be a surname such as West or Banks."""
+        thing, parts = self.thing(), self.person().parts
+        if thing.legal or not (parts and thing.terms) or "&" in thing.words or "and" in thing.words:
+            return False
+        if len(parts) > 1 and "of" in thing.words and not (parts[0].is_given and parts[0].known):
+            return False
+        surname = parts[-1].text if parts[-1].known else None
+        return not any(term.text in _THING_WORDS and term.text != surname for term in thing.terms[:-1]) and (
+            surname is not None or thing.terms[-1].text not in _THING_WORDS
+        )
+
+    def _opens_like_a_person(self) -> bool:
+        parts, terms = self.person().parts, self.thing().terms
+        if len(parts) < 2:
+            return False
+        if parts[0].is_given or (parts[0].given and not terms[0].ordinary):
+            return True
+        if len(parts[0].text) == 1:
+            return not terms[-1].ordinary
+        return all(part.surname for part in parts) and not any(term.ordinary or term.place for term in terms)
+
+    def looks_personal(self) -> bool:
+        """It has a title, a generation, an initial or a given name, and nothing against it."""
+        if self._looks_personal is None:
+            person = self.person()
+            marked = person.titled or person.nicknamed is not None or person.generation in ("jr", "sr")
+            self._looks_personal = self.may_be_personal() and (
+                marked or self._opens_like_a_person() or (bool(person.generation) and person.parts[0].is_given)
+            )
+        return self._looks_personal
+
+
+read = lru_cache(maxsize=1 << 16)(Name)
+
+
+def weigh(a: Name, b: Name, type: str | None) -> Evidence:
+    """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
+    if a.text == b.text:
+        return EQUAL
+    if type == "PER" or (
+        type is None and (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
+    ):
+        first, second = a.person(), b.person()
+        if first.parts and second.parts:
+            found = compare_people(first, second)
+            if type or found is not UNLIKE or not (a.thing().acronym or b.thing().acronym):
+                return found
+    one, other = a.thing(type), b.thing(type)
+    if one.terms and other.terms:
+        return compare_things(one, other, type)
+    return EQUAL if fold(a.text).split() == fold(b.text).split() else UNLIKE
 
 
 def compare(a: str, b: str, type: str | None = None, lang: str | None = None) -> Match:
-    rule = replicancia.rule(a, b)
-    if rule is None:
-        return DIFFERENT
-    if rule == "canonical":
-        return Match(True, 1.0, rule, "equal")
-    return Match(True, 0.7, rule, "short" if len(a) < len(b) else "long")
+    """Compares two names, unchecked. The rules of both languages always apply, as texts mix names from both."""
+    return judge(weigh(read(a), read(b), type))
+
+
+def relation(a: str, b: str, type: str | None = None) -> Relation:
+    """How `a` stands to `b`; see `Match`."""
+    return compare(a, b, type).relation
+
+
+def normal_form(name: str, type: str | None = None) -> str:
+    """A key that is equal for trivial respellings: case, accents, spaces, dots, articles, titles and legal forms."""
+    parsed = read(name)
+    if type == "PER" or (type is None and parsed.looks_personal()):
+        person = parsed.person()
+        form = f"{person.joined} {person.generation}"
+    else:
+        form = parsed.thing(type).joined
+    return form.strip() or " ".join(fold(name).split())

@@ -5,10 +5,12 @@ It is reflexive and symmetric, and not transitive. `docs/names.md` says how the 
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, fold
+from samewho.names.pairs import Aliases, LearnedPairs
 
 _LEXEME = re.compile(r"[^\W_]+(?:'[^\W_]+)*|&")
 # In a name such as "JM Pacheco", a run of at most this many capitals may be initials.
@@ -44,7 +46,7 @@ def analyse(name: str) -> Noun:
     ways = [words for words in (lexemes, without_nexus) if len(words) > 1]
     return Noun(
         lexemes=lexemes or (fold(name).strip(),),
-        nexus=nexus or (False,),
+        nexus=nexus or (True,),
         capitals=tuple(word.isupper() and len(word) <= _LONGEST_INITIALS for word in written) or (False,),
         letters="".join(lexemes) if name.isupper() else "",
         initials=frozenset("".join(word[0] * times for word in words) for words in ways for times in (1, 2)),
@@ -118,13 +120,42 @@ def unfiltered_rule(a: Noun, b: Noun) -> str | None:
     return None
 
 
-def rule(a: str, b: str) -> str | None:
-    """The first rule that holds: "canonical", "initials", "containment" or "version"."""
+def rule(a: str, b: str, *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> str | None:
+    """The paper's `replicante`. The rule that holds: "canonical", "alias", "initials", "containment" or "version"."""
     first, second = analyse(a), analyse(b)
     if first.lexemes == second.lexemes:
         return "canonical"
-    return unfiltered_rule(first, second) if initials_filter(first, second) else None
+    if aliases and (a, b) in aliases:
+        return "alias"
+    if learned and (known := learned.recall(a, b)):
+        return known
+    found = unfiltered_rule(first, second) if initials_filter(first, second) else None
+    if found and learned is not None:
+        learned.learn(a, b, found)
+    return found
 
 
-def replicantes(a: str, b: str) -> bool:
-    return rule(a, b) is not None
+def replicantes(a: str, b: str, *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> bool:
+    return rule(a, b, aliases=aliases, learned=learned) is not None
+
+
+def classes(names: Sequence[str], *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> list[int]:
+    """A class number for each proper noun of one document, given in the order of the text.
+
+    A noun joins a class whose every form is its replicante or, failing that, one whose longest form is. So a short form
+    never joins two classes. Where it could join several, it takes the one that was named last.
+    """
+    related = partial(replicantes, aliases=aliases, learned=learned)
+    forms: list[list[str]] = []
+    numbers: dict[str, int] = {}
+    last_named: dict[int, int] = {}
+    for place, name in enumerate(names):
+        if name not in numbers:
+            fitting = [number for number, known in enumerate(forms) if related(name, max(known, key=len))]
+            closest = [number for number in fitting if all(related(name, form) for form in forms[number])]
+            numbers[name] = max(closest or fitting, key=last_named.__getitem__, default=len(forms))
+            if not fitting:
+                forms.append([])
+            forms[numbers[name]].append(name)
+        last_named[numbers[name]] = place
+    return [numbers[name] for name in names]

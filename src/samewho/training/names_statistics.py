@@ -1,16 +1,25 @@
-"""Derives the name frequencies that ship in `lexicon/data` from the US Census's and the Spanish INE's lists."""
+"""Derives the word frequencies that ship in `lexicon/data`: of people's names, and of words in the names of things."""
 
 import csv
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from samewho.lexicon.name_frequencies import STEPS_PER_DECADE
 from samewho.lexicon.name_words import CONNECTORS, fold
+from samewho.names.thing_name import meaning
+from samewho.names.words import split
+from samewho.training.names_pairs import FILES, held_out_names, labelled_pairs, records
 
 # The people of Spain in the years of the INE's lists, whose surname file leaves the rare ones out.
 SPAIN = 47_000_000
+# A word seen fewer times than this is left out.
+_LEAST = 3
+# es_cess_esp is left out because it holds part of AnCora's test split.
+_NEWS = ("bbc2225", "es_fakenews_corpus", "ntrex_en_es_parallel", "reuters21578", "wikinews_en_2019_2020")
+_INSIDE_SENTENCE = re.compile(r"(?<=[a-záéíóú,] )[^\W\d_]+")
 
 
 def _census(path: Path) -> dict[str, float]:
@@ -63,13 +72,55 @@ def _larger(a: Mapping[str, float], b: Mapping[str, float]) -> dict[str, float]:
     return {word: max(a.get(word, 0.0), b.get(word, 0.0)) for word in a.keys() | b.keys()}
 
 
-def derive_frequencies(data: Path) -> str:
-    """The text of `name_frequencies.txt`."""
+def derive_people(data: Path) -> str:
+    """Given names by gender, and surnames."""
     us, spain = data / "lexicons" / "census_us", data / "lexicons" / "names_es"
-    lines = ["# Format 1. Derived from the 1990 US Census name files and from Spain's INE (ine.es).\n"]
+    lines: list[str] = []
     for gender, ine_file in (("female", "mujeres.csv"), ("male", "hombres.csv")):
         american = {word: share / 2 for word, share in _census(us / f"dist.{gender}.first").items()}
         lines += _section(gender, _larger(american, _given_shares(_ine(spain / ine_file))))
     surnames = _larger(_census(us / "dist.all.last"), _surname_shares(_ine(spain / "apellidos.csv")))
     lines += _section("surname", surnames)
     return "".join(lines)
+
+
+def _shares(counts: Counter[str], total: int, least: int) -> dict[str, float]:
+    return {word: count / total for word, count in counts.items() if count >= least}
+
+
+def derive_ordinary_words(data: Path) -> str:
+    """Words that the news writes in lower case at least a fifth of the time, away from the start of a sentence."""
+    written: Counter[str] = Counter()
+    for name in _NEWS:
+        for record in records(data / "bulk" / f"{name}.jsonl.gz"):
+            written.update(_INSIDE_SENTENCE.findall(record["text"]))
+    lower: Counter[str] = Counter()
+    every: Counter[str] = Counter()
+    for word, count in written.items():
+        every[fold(word)] += count
+        lower[fold(word)] += count * word.islower()
+    ordinary = Counter({word: count for word, count in lower.items() if count * 5 >= every[word]})
+    return "".join(_section("ordinary", _shares(ordinary, every.total(), _LEAST)))
+
+
+def derive_places(data: Path) -> str:
+    """The words that are, alone, the name of a place."""
+    places: Counter[str] = Counter()
+    for entity in records(data / "kb" / "entities.jsonl.gz"):
+        if entity["type"] == "LOC":
+            names = map(split, [entity["label"], *entity.get("aliases_es", [])[:1]])
+            places.update({words[0] for words in names if len(words) == 1 and len(words[0]) > 3})
+    return "".join(_section("place", _shares(places, places.total(), 1)))
+
+
+def derive_thing_words(data: Path) -> str:
+    """The share of organisations' names that hold each word. No name of a held-out pair is counted."""
+    names = set()
+    for entity in records(data / "kb" / "entities.jsonl.gz"):
+        if entity["type"] == "ORG":
+            names.update([entity["label"], *entity.get("aliases_es", [])[:1]])
+    pairs = [pair for file in FILES for pair in labelled_pairs(data, file) if pair.type == "ORG"]
+    names.update(pair.a for pair in pairs if not pair.held_out)
+    names -= held_out_names(data)
+    counts = Counter(word for name in names for word in set(map(meaning, split(name))))
+    return "".join(_section("thing", _shares(counts, len(names), _LEAST)))

@@ -1,0 +1,59 @@
+"""`samewho match`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from samewho.model import InputError
+
+if TYPE_CHECKING:
+    from samewho.names import Match
+
+
+def _line(a: str, b: str, found: "Match", as_json: bool) -> str:
+    if as_json:
+        return json.dumps({"match": found.match, "score": found.score, "rule": found.rule})
+    verdict = "match" if found.match else "no match"
+    return "\t".join([verdict, f"{found.score:.2f}", found.rule or "-", " ".join(a.split()), " ".join(b.split())])
+
+
+def match(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME NAME]", help="The two names.")] = None,
+    pairs: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A CSV or TSV file with the columns name_a, name_b and perhaps type, lang."),
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Use only the four rules of Replicancia.")] = False,
+    lang: Annotated[str | None, typer.Option("--lang", metavar="L", help="en or es.")] = None,
+    type: Annotated[
+        str | None, typer.Option("--type", metavar="T", help="PER, ORG, LOC or MISC. By default it is guessed.")
+    ] = None,
+    aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV or TSV file of pairs of names that always match.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each pair.")] = False,
+) -> None:
+    """Tell whether two names are variants of one name."""
+    from samewho import names as matcher
+    from samewho.read.name_pairs import read_aliases, read_pairs
+
+    names = names or []
+    if pairs and names:
+        raise InputError(f"Both --pairs {pairs} and the name {names[0]!r} were given. Give a file or two names.")
+    if not pairs and len(names) != 2:
+        raise InputError(
+            f"match takes two names, and got {len(names)}. Put each name in quotation marks, or use --pairs FILE."
+        )
+    known = matcher.Aliases(read_aliases(aliases)) if aliases else None
+    if not pairs:
+        a, b = names
+        print(_line(a, b, matcher.match(a, b, strict=strict, lang=lang, type=type, aliases=known), as_json))
+        return
+    for line, a, b, own_type, own_lang in read_pairs(pairs):
+        try:
+            found = matcher.match(a, b, strict=strict, lang=own_lang or lang, type=own_type or type, aliases=known)
+        except InputError as error:
+            raise InputError(f"{pairs}, line {line}: {error}") from None
+        print(_line(a, b, found, as_json))

@@ -1,0 +1,219 @@
+"""The keys that bring together names that may match.
+
+A name has anchors, which any fuller form of it holds ("blair" for Blair, "toni blair" for Tony Blair), and offers: the
+anchors of all that could be its shorter forms. Two names are candidates when one's anchor is the other's offer. So two
+men who only share a surname are never compared.
+"""
+
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from samewho.lexicon.name_variants import REGNAL_NAMES
+from samewho.names import acronyms
+from samewho.names.comparison import Name, read
+from samewho.names.pairs import Aliases, plain
+from samewho.names.people import SHORTEST_LONE_SLIP, regnal
+from samewho.names.person_name import NamePart, Person, part
+from samewho.names.thing_name import Term, Thing
+from samewho.names.things import foreign_acronym
+from samewho.names.words import END, MAX_WORDS, Word
+
+# Stored keys must be rebuilt when this changes.
+KEYS_VERSION = 1
+# A long name offers the pairs among this many of its words.
+_PAIRED = 6
+_LONGEST_SLIP = 20
+
+
+def _pair(a: str, b: str) -> str:
+    return f"{a} {b}" if a < b else f"{b} {a}"
+
+
+@lru_cache(maxsize=1 << 18)
+def _near(word: Word) -> tuple[str, ...]:
+    """Two words that are one edit apart share one of these."""
+    if not 3 <= len(word.text) <= _LONGEST_SLIP:
+        return ()
+    return (f"~{word.sound}", *{f"~{word.sound[:n]}{word.sound[n + 1 :]}" for n in range(len(word.sound))})
+
+
+def _lone_slips(word: Word) -> tuple[str, ...]:
+    return _near(word) if len(word.text) >= SHORTEST_LONE_SLIP else ()
+
+
+def _surname_slips(first: Word, last: Word) -> list[str]:
+    """Beside a common word the keys must be narrow, and the rules allow one edit only."""
+    if first.known or len(last.sound) < 2 * END:
+        return [first.sound + variant for variant in _near(last)]
+    return [f"{first.sound} {last.sound[:END]}~", f"{first.sound} ~{last.sound[-END:]}"]
+
+
+def _given_name_slips(first: Word, last: Word) -> list[str]:
+    if last.known:
+        return [f"{variant} {last.sound}" for variant in _near(first)]
+    return [f"{first.sound[:2]}~ {last.sound}", f"~{first.sound[-2:]} {last.sound}"]
+
+
+def _double_slips(first: Word, last: Word) -> list[str]:
+    opening, ending = last.sound[:END], last.sound[-END:]
+    given = first.sound[:END]
+    return [f"{given}~ {opening}~", f"{given}~ ~{ending}", f"~{first.sound[-END:]} {opening}~"]
+
+
+@lru_cache(maxsize=1 << 16)
+def _given_forms(first: NamePart) -> tuple[str, ...]:
+    return (first.sound, *(part(full).sound for full in first.stands_for))
+
+
+def _whole_name_keys(person: Person) -> list[str]:
+    first, last = person.parts[0], person.parts[-1]
+    sounds = [each.sound for each in person.parts]
+    found = ["=" + person.joined, "=" + "".join(sounds), "=" + "".join(sorted(sounds))]
+    if person.generation.isdigit():
+        found.append(f"={regnal(person)}")
+    if not last.known and first.text in REGNAL_NAMES:
+        found.append(f"{part(REGNAL_NAMES[first.text]).sound} {last.sound}")
+    if person.nicknamed:
+        found.append(f"{person.nicknamed.parts[0].sound} {last.sound}")
+    return found
+
+
+def _person_anchors(person: Person) -> list[str]:
+    first, last = person.parts[0], person.parts[-1]
+    found = _whole_name_keys(person)
+    if len(person.parts) == 1:
+        found += [first.sound, *(() if first.known else _lone_slips(first))]
+        return [*found, f"#{person.joined}"] if person.acronym else found
+    middle = f" {person.parts[1].text[0]} " if len(person.parts) > 2 and len(first.text) > 1 else " "
+    found += [given + middle + last.sound for given in _given_forms(first)]
+    if len(first.text) > 1:
+        if not last.known:
+            found += _surname_slips(first, last)
+        if not (first.known and last.known):
+            found += _given_name_slips(first, last)
+        if not (first.known or last.known):
+            found += _double_slips(first, last)
+    return found
+
+
+def _person_offers(person: Person) -> list[str]:
+    parts = person.parts if len(person.parts) <= _PAIRED else (*person.parts[: _PAIRED - 2], *person.parts[-2:])
+    first, last = parts[0], parts[-1]
+    found = [*_whole_name_keys(person), last.sound, *_lone_slips(last)]
+    if len(parts) == 1:
+        return found
+    found += [each.sound for each in person.parts[:-1] if person.generation or not (each.is_given and each.known)]
+    for place, given in enumerate(parts[:-1]):
+        for form in (given.text[0], *_given_forms(given)):
+            found += [f"{form} {later.sound}" for later in parts[place + 1 :]]
+            if place < len(parts) - 2:
+                found += [f"{form} {a.text[0]} {b.sound}" for a, b in combinations(parts[place + 1 :], 2)]
+    if len(parts) > 2:
+        found.append("#" + "".join([each.text[0] for each in parts]))
+    return [*found, *_surname_slips(first, last), *_given_name_slips(first, last), *_double_slips(first, last)]
+
+
+def _by_rarity(thing: Thing) -> list[Term]:
+    return sorted(thing.terms, key=lambda term: (-term.rarity, term.key))
+
+
+def _phrase_slips(thing: Thing) -> list[str]:
+    sounds = [term.sound for term in thing.terms]
+    return ["<" + " ".join(sorted([s[:END] for s in sounds])), ">" + " ".join(sorted([s[-END:] for s in sounds]))]
+
+
+def _part_initials(thing: Thing) -> str:
+    """The same for "UC Davis" and "University of California, Davis"."""
+    return "^" + "".join([term.text if term.text in thing.upper else term.text[0] for term in thing.terms])
+
+
+def _whole_thing_keys(thing: Thing) -> list[str]:
+    return ["=" + thing.joined, "=" + "".join(thing.words), "=" + "".join([term.sound for term in thing.terms])]
+
+
+def _thing_anchors(thing: Thing) -> list[str]:
+    found = _whole_thing_keys(thing)
+    if thing.acronym:
+        found.append(f"#{thing.acronym}")
+        if thing.upper and len(thing.acronym) >= acronyms.OPENING:
+            found.append(f"#{thing.acronym[: acronyms.OPENING]}~")
+    if len(thing.terms) == 1:
+        term = thing.terms[0]
+        found += [term.sound, *(() if term.known else _near(term) if thing.legal else _lone_slips(term))]
+    elif thing.mask:
+        rarest = _by_rarity(thing)
+        found.append(_pair(rarest[0].key, rarest[1].key))
+        if not all(term.known for term in thing.terms):
+            found += _phrase_slips(thing)
+        if thing.upper:
+            written_out = [term.key for term in rarest if term.text not in thing.upper]
+            if len(written_out) > 1:
+                found.append(_pair(written_out[0], written_out[1]))
+            elif written_out:
+                found.append(f"{_part_initials(thing)} {written_out[0]}")
+    return found
+
+
+def _thing_offers(thing: Thing) -> list[str]:
+    found = _whole_thing_keys(thing)
+    if len(thing.words) > MAX_WORDS:
+        return found
+    found += [term.sound for term in thing.terms]
+    found += [f"#{letters}" for letters in acronyms.initials(thing.words)]
+    found += [f"#{letters}~" for letters in acronyms.openings(thing.words)]
+    if len(thing.terms) == 1:
+        return [*found, *_near(thing.terms[0])]
+    found += [_pair(a.key, b.key) for a, b in combinations(_by_rarity(thing)[:_PAIRED], 2)]
+    found += _phrase_slips(thing)
+    if len(thing.terms) > 2:
+        letters = _part_initials(thing)
+        found += [f"{letters} {thing.terms[0].key}", f"{letters} {thing.terms[-1].key}"]
+        if foreign := foreign_acronym(thing):
+            found.append(f"#{foreign}")
+    return found
+
+
+def _readings(name: Name, type: str | None) -> tuple[Person | None, Thing | None]:
+    """A name without a type may be compared either way, so it has the keys of both."""
+    person = name.person() if type == "PER" or (type is None and name.may_be_personal()) else None
+    thing = name.thing(type) if type != "PER" else None
+    return person if person and person.parts else None, thing if thing and thing.terms else None
+
+
+def anchors(name: Name, type: str | None, aliases: Aliases | None = None) -> set[str]:
+    person, thing = _readings(name, type)
+    found = set(_person_anchors(person) if person else ())
+    if thing:
+        found.update(_thing_anchors(thing))
+    if aliases and aliases.partners(name.text):
+        found.add(f"@{plain(name.text)}")
+    return found or {f"={plain(name.text)}"}
+
+
+def offers(name: Name, type: str | None, aliases: Aliases | None = None) -> list[str]:
+    person, thing = _readings(name, type)
+    found = _person_offers(person) if person else []
+    if thing:
+        found += _thing_offers(thing)
+    found = found or [f"={plain(name.text)}"]
+    if aliases:
+        found += [f"@{partner}" for partner in aliases.partners(name.text)]
+    return found
+
+
+class Keys(NamedTuple):
+    """Name b is a candidate for name a when a key in `a.lookup` is in `b.filed`. That holds both ways or neither."""
+
+    filed: tuple[str, ...]
+    lookup: tuple[str, ...]
+
+
+def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> Keys:
+    """The keys with which a table finds the same candidates as `NameIndex`."""
+    parsed = read(name)
+    own, offered = sorted(anchors(parsed, type, aliases)), sorted(set(offers(parsed, type, aliases)))
+    return Keys(
+        filed=(*(f"a:{key}" for key in own), *(f"o:{key}" for key in offered)),
+        lookup=(*(f"a:{key}" for key in offered), *(f"o:{key}" for key in own)),
+    )

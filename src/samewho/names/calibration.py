@@ -1,0 +1,58 @@
+"""From the rule that fired and its evidence to a probability: a logistic model with a weight for each feature."""
+
+import json
+import math
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from samewho.names.result import Match, Relation
+
+THRESHOLD = 0.5
+# Later stages join equal names with little more evidence, so a doubtful spelling is only "compatible".
+_SURE = 0.9
+
+
+class Evidence(NamedTuple):
+    """What a rule found. A rule that decides alone has no features."""
+
+    rule: str | None
+    relation: Relation
+    features: dict[str, float] | None = None
+
+    def reversed(self) -> "Evidence":
+        if self.relation not in ("short", "long"):
+            return self
+        return Evidence(self.rule, "long" if self.relation == "short" else "short", self.features)
+
+
+UNLIKE = Evidence(None, "different")
+CONFLICT = Evidence(None, "conflict")
+EQUAL = Evidence("equal", "equal")
+
+_DECIDED = {
+    "different": Match(False, 0.0, None),
+    "conflict": Match(False, 0.0, None, "conflict"),
+    "short": Match(False, 0.0, None, "short"),
+    "long": Match(False, 0.0, None, "long"),
+    "equal": Match(True, 1.0, "equal", "equal"),
+}
+
+
+@cache
+def weights() -> dict[str, float]:
+    text = (files("samewho.lexicon") / "data" / "name_weights.json").read_text(encoding="utf-8")
+    return dict(json.loads(text)["weights"])
+
+
+def judge(evidence: Evidence) -> Match:
+    rule, relation, features = evidence
+    if features is None:
+        return _DECIDED[relation]
+    weight, log_odds = weights(), 0.0
+    for feature, value in features.items():
+        log_odds += weight.get(feature, 0.0) * value
+    score = round(0.5 + 0.5 * math.tanh(log_odds / 2), 3)
+    if score >= THRESHOLD:
+        return Match(True, score, rule, "compatible" if relation == "equal" and score < _SURE else relation)
+    return Match(False, score, None, relation if relation in ("short", "long") else "different")

@@ -1,0 +1,79 @@
+"""The public way to compare two names."""
+
+from collections.abc import Iterable
+
+from samewho.model import LANGUAGES, TYPES, InputError
+from samewho.names import replicancia
+from samewho.names.comparison import compare
+from samewho.names.pairs import ALIAS, Aliases
+from samewho.names.result import DIFFERENT, Match
+
+# Far above any real name, and above 200 long words.
+MAX_CHARACTERS = 10_000
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise InputError(f"{name!r:.60} is not a name: its type is {name.__class__.__name__}. Pass a string.")
+    if len(name) > MAX_CHARACTERS:
+        raise InputError(
+            f"The name {name[:40]!r}… has {len(name):,} characters, and the limit is {MAX_CHARACTERS:,}. "
+            "Pass a name, not a whole text."
+        )
+    if not any(map(str.isalnum, name)):
+        raise InputError(f"The name {name[:40]!r} is empty: it has no letter or digit. Give two names to compare.")
+
+
+def _choice(value: str | None, choices: tuple[str, ...], what: str) -> str | None:
+    if value is None:
+        return None
+    for choice in choices:
+        if str(value).casefold() == choice.casefold():
+            return choice
+    raise InputError(f"There is no {what} {value!r}. Use one of {', '.join(choices)}, or leave it out.")
+
+
+def _strict(a: str, b: str) -> Match:
+    rule = replicancia.rule(a, b)
+    if rule is None:
+        return DIFFERENT
+    if rule == "canonical":
+        return Match(True, 1.0, rule, "equal")
+    first, second = (len("".join(replicancia.analyse(name).lexemes)) for name in (a, b))
+    return Match(True, 1.0, rule, "short" if first < second else "long" if first > second else "compatible")
+
+
+def match(
+    a: str,
+    b: str,
+    *,
+    strict: bool = False,
+    lang: str | None = None,
+    type: str | None = None,
+    aliases: Aliases | Iterable[tuple[str, str]] | None = None,
+) -> Match:
+    """Tells whether two names are variants of one name. The result is true if they are.
+
+    `strict` applies the four rules of Replicancia alone, and scores 1 or 0. `type` is "PER", "ORG", "LOC" or "MISC";
+    without it, the look of the names decides. `lang` is "en" or "es"; the rules of both apply either way. `aliases` are
+    pairs of names that match whatever the rules say.
+    """
+    _check_name(a)
+    _check_name(b)
+    type, lang = _choice(type, TYPES, "type"), _choice(lang, LANGUAGES, "language")
+    found = _strict(a, b) if strict else compare(a, b, type, lang)
+    if aliases is not None and found.relation != "equal" and (a, b) in _as_aliases(aliases):
+        return ALIAS
+    return found
+
+
+def _as_aliases(aliases: Aliases | Iterable[tuple[str, str]]) -> Aliases:
+    if isinstance(aliases, Aliases):
+        return aliases
+    pairs = (
+        list(aliases.items() if isinstance(aliases, dict) else aliases) if isinstance(aliases, Iterable) else [aliases]
+    )
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or not all(isinstance(name, str) for name in pair):
+            raise InputError(f"{pair!r:.60} in aliases is not a pair of names. Pass pairs, as in [('Pepe', 'José')].")
+    return Aliases(pairs)

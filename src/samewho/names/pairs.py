@@ -1,0 +1,81 @@
+"""Pairs of names that are known to match: the user's own, and those that Replicancia has learned."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from samewho.lexicon.name_words import ARTICLES, fold
+from samewho.names.result import Match
+from samewho.names.words import split
+
+ALIAS = Match(True, 1.0, "alias", "equal")
+# About 30 MB when it is full.
+MOST_LEARNED = 100_000
+
+
+@lru_cache(maxsize=1 << 16)
+def plain(name: str) -> str:
+    """A name without case, accents, punctuation, spaces or opening article. Titles stay: Mrs Blair is not Mr Blair."""
+    words = split(name)
+    return "".join(words[1:] if len(words) > 1 and words[0] in ARTICLES else words) or fold(name).strip()
+
+
+class Aliases:
+    """Pairs that the user declares to be one name. `Aliases(list(aliases))` is a copy, so a store keeps the rows."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self._pairs: list[tuple[str, str]] = []
+        self._partners: dict[str, set[str]] = {}
+        for a, b in pairs:
+            self.add(a, b)
+
+    def add(self, a: str, b: str) -> None:
+        if (a, b) not in self:
+            self._pairs.append((a, b))
+            self._partners.setdefault(plain(a), set()).add(plain(b))
+            self._partners.setdefault(plain(b), set()).add(plain(a))
+
+    def partners(self, name: str) -> frozenset[str]:
+        """The plain forms of the names that this one was paired with."""
+        return frozenset(self._partners.get(plain(name), ()))
+
+    def __contains__(self, pair: tuple[str, str]) -> bool:
+        return plain(pair[1]) in self._partners.get(plain(pair[0]), ())
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self._pairs)
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+
+class LearnedPairs:
+    """The paper's data base of replicantes. When it is full, the pair that has gone unused the longest is dropped.
+
+    Its rows are (name, name, rule), oldest first, and `LearnedPairs(list(learned))` is a copy.
+    """
+
+    def __init__(self, rows: Iterable[tuple[str, str, str]] = (), *, limit: int = MOST_LEARNED) -> None:
+        self._limit = limit
+        self._rules: OrderedDict[tuple[str, str], str] = OrderedDict()
+        for a, b, rule in rows:
+            self.learn(a, b, rule)
+
+    def learn(self, a: str, b: str, rule: str) -> None:
+        """The paper's `guarda_replicante`."""
+        self._rules[min(a, b), max(a, b)] = rule
+        if len(self._rules) > self._limit:
+            self._rules.popitem(last=False)
+
+    def recall(self, a: str, b: str) -> str | None:
+        """The paper's `replicante_guardado`."""
+        pair = min(a, b), max(a, b)
+        if pair in self._rules:
+            self._rules.move_to_end(pair)
+        return self._rules.get(pair)
+
+    def __iter__(self) -> Iterator[tuple[str, str, str]]:
+        return ((a, b, rule) for (a, b), rule in self._rules.items())
+
+    def __len__(self) -> int:
+        return len(self._rules)

@@ -1,0 +1,206 @@
+"""The name of an organisation, a place or any other thing, taken apart."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from samewho.lexicon.name_frequencies import shares
+from samewho.lexicon.name_things import (
+    ABBREVIATIONS,
+    DIRECTIONS,
+    LEADING_LEGAL_FORMS,
+    LEGAL_FAMILIES,
+    LEGAL_PHRASES,
+    NATIONALITIES,
+    NUMBERS,
+    REGIONS,
+    STATE_ABBREVIATIONS,
+    TRANSLATIONS,
+)
+from samewho.lexicon.name_words import ARTICLES, CONNECTORS, LEGAL_FORMS, fold
+from samewho.names.acronyms import initials
+from samewho.names.words import MAX_WORDS, ROMAN, Word, capitals, key, mask, misread, sound, split
+
+# The share of names that an unlisted word is taken to be in.
+UNLISTED = 1e-5
+_LONGEST_ACRONYM = 10
+_LEGAL_PHRASE = re.compile(rf"\b(?:{'|'.join(sorted(LEGAL_PHRASES, key=len, reverse=True))})\b".replace("_", " "))
+_LEGAL_PHRASE_ENDS = frozenset(phrase.split("_")[-1] for phrase in LEGAL_PHRASES)
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th|o|a)")
+_RUNS = re.compile(r"\d+|\D+")
+_STATE = re.compile(r"(?:^|, )([a-z]+)\.\s*$")
+_JOINS = CONNECTORS | {"&", "i"}
+
+
+@dataclass(slots=True, eq=False)
+class Term(Word):
+    """A word in English and in the singular, where it is known to have such a form."""
+
+    ordinary: bool  # a word of the language, mostly written in lower case
+    place: bool
+    number: bool
+
+
+def meaning(text: str) -> str:
+    """A word's singular, in English if the lexicon has it."""
+    if text in TRANSLATIONS or text in REGIONS:
+        return TRANSLATIONS.get(text, text)
+    if len(text) < 5 or text[-1] != "s" or text[-2] in "su" or text in shares("place"):
+        return text
+    for singular in (text[:-1], text[:-2]):
+        if singular in TRANSLATIONS:
+            return TRANSLATIONS[singular]
+    return text[:-3] + "y" if text.endswith("ies") else text[:-1]
+
+
+def _cognate(text: str) -> str:
+    """A Spanish word with the English form of its ending."""
+    return text[:-4] + "tion" if text.endswith("cion") else text[:-4] + "ity" if text.endswith("idad") else text
+
+
+@lru_cache(maxsize=1 << 18)
+def term(written: str) -> Term:
+    text = meaning(written)
+    number = text.isdigit()
+    # Short words are often acronyms, whose every letter counts.
+    spoken = sound(_cognate(text)) if len(text) > 3 and not number else text
+    ordinary = written in shares("ordinary") or text in shares("ordinary")
+    place = text in REGIONS or (not ordinary and (text in shares("place") or written in shares("place")))
+    share = shares("thing").get(text, 0.0)
+    known = number or ordinary or place or share > 0 or len(text) <= 3
+    return Term(
+        text, spoken, key(spoken), mask([spoken]), -math.log10(share or UNLISTED), known, ordinary, place, number
+    )
+
+
+@dataclass(slots=True, eq=False)
+class Thing:
+    words: tuple[str, ...]  # as written, with connectors and legal form, and without an opening article
+    terms: tuple[Term, ...]  # the words that carry meaning
+    after_connector: tuple[bool, ...]  # for each term
+    joined: str  # the name without article, legal form or spaces
+    legal: str  # the last legal form
+    acronym: str  # the whole name, if it is written as an acronym
+    upper: tuple[str, ...]  # the words in capitals
+    comma: int  # how many terms stand before the first comma; 0 if there is none
+    marks: frozenset[str]  # numbers and directions
+    mask: int
+
+
+def _join_letters(words: list[str]) -> list[str]:
+    """Makes "n c t", "ee uu" and "p & g" one word each."""
+    joined: list[str] = []
+    in_run = False
+    for place, word in enumerate(words):
+        letter = word.isalpha() and (len(word) == 1 or (len(word) == 2 and word[0] == word[1] != "i"))
+        if word == "&" and place and len(words[place - 1]) <= 2 and len("".join(words[place + 1 : place + 2])) == 1:
+            in_run = True
+            continue
+        if letter and in_run:
+            joined[-1] += word
+        else:
+            joined.append(word)
+        in_run = letter
+    return joined
+
+
+def _without_legal_form(words: list[str]) -> tuple[list[str], str]:
+    if not _LEGAL_PHRASE_ENDS.isdisjoint(words):
+        words = _LEGAL_PHRASE.sub(lambda found: LEGAL_PHRASES[found[0].replace(" ", "_")], " ".join(words)).split()
+    end, legal = len(words), ""
+    while end > 1 and (words[end - 1] in LEGAL_FORMS or (legal and words[end - 1] in ("&", "and", "y"))):
+        end -= 1
+        legal = legal or words[end]
+    if end > 1 and words[0] in LEADING_LEGAL_FORMS:
+        return words[1:end], legal or words[0]
+    return words[:end], legal
+
+
+@lru_cache(maxsize=1 << 18)
+def _terms(word: str) -> tuple[Term, ...]:
+    if word.isalpha() or misread(word):
+        texts = ABBREVIATIONS.get(word) or NUMBERS.get(word) or word
+        return tuple(map(term, texts.split()))
+    ordinal = _ORDINAL.fullmatch(word)
+    return (term(ordinal[1]),) if ordinal else tuple(map(term, _RUNS.findall(word)))
+
+
+@lru_cache(maxsize=1 << 18)
+def _terms_in_phrase(word: str, opens: bool) -> tuple[Term, ...]:
+    if word in ROMAN and (len(word) > 1 or not opens):
+        return (term(ROMAN[word]),)
+    return _terms(NATIONALITIES.get(word) or NATIONALITIES.get(word.removesuffix("s")) or word)
+
+
+def _without_own_acronym(words: list[str], upper: list[str]) -> list[str]:
+    """Makes "Northern Canal Trust (NCT)" the same as "Northern Canal Trust"."""
+    if len(words) > 2 and words[-1] in upper and words[-1] in initials(words[:-1]):
+        return words[:-1]
+    return words
+
+
+def read_thing(name: str, is_place: bool = False) -> Thing:
+    words, upper = split(name), capitals(name)
+    if is_place and (state := _STATE.search(fold(name))) and state[1] in STATE_ABBREVIATIONS:
+        words[-1] = STATE_ABBREVIATIONS[state[1]]
+    if len(words) > 1:
+        words = _join_letters(words)
+    # El Salvador and Los Angeles lose their articles too, to no harm; "LA Times" keeps its initials.
+    if len(words) > 1 and words[0] in ARTICLES and (words[0] not in upper or name.isupper()):
+        words = words[1:]
+    if upper:
+        words = _without_own_acronym(words, upper)
+    core, legal = (words, "") if is_place else _without_legal_form(words)
+    terms: list[Term] = []
+    after_connector: list[bool] = []
+    connector, last = False, len(core) - 1
+    for place, word in enumerate(core):
+        if word in _JOINS and place < last and (place or (word not in upper and word != "i")):
+            connector = place > 0
+            continue
+        found = _terms_in_phrase(word, place == 0) if last else _terms(word)
+        terms += found
+        after_connector += [connector] + [False] * (len(found) - 1)
+        connector = False
+    bits = 0
+    for each in terms:
+        bits |= each.mask
+    joined = "".join(["and" if word == "&" else word for word in core])
+    return Thing(
+        words=tuple(words),
+        terms=tuple(terms),
+        after_connector=tuple(after_connector),
+        joined=joined,
+        legal=legal,
+        acronym=joined if len(core) == 1 and _is_acronym(name, joined, upper) else "",
+        upper=tuple(upper) if upper and (len(core) == 1 or not name.isupper()) else (),
+        comma=sum(word not in _JOINS for word in split(name.partition(",")[0])) if "," in name else 0,
+        marks=_marks(terms),
+        mask=bits if len(words) <= MAX_WORDS else 0,
+    )
+
+
+_NO_MARKS: frozenset[str] = frozenset()
+
+
+def _marks(terms: list[Term]) -> frozenset[str]:
+    marks = [each.text for each in terms if each.number or each.text in DIRECTIONS]
+    if len(terms) > 1 and len(terms[-1].text) == 1:
+        marks.append(terms[-1].text)  # Serie A and Serie B
+    return frozenset(marks) if marks else _NO_MARKS
+
+
+def _is_acronym(name: str, word: str, upper: list[str]) -> bool:
+    """Capitals make one. So does a short word that is no other word, since some papers write "Nato" and "Fifa"."""
+    if not 1 < len(word) <= _LONGEST_ACRONYM:
+        return False
+    is_word = len(word) > 4 and (term(word).ordinary or term(word).place)
+    if word in upper or sum(map(str.isupper, name)) > len(word) / 2:
+        return not is_word
+    return 3 < len(word) <= 6 and not (term(word).ordinary or term(word).place or word in shares("surname"))
+
+
+def legal_forms_conflict(a: Thing, b: Thing) -> bool:
+    first, second = LEGAL_FAMILIES.get(a.legal), LEGAL_FAMILIES.get(b.legal)
+    return bool(first and second and first != second)

@@ -1,0 +1,248 @@
+"""The rules for the names of two organisations, places or other things."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS, REGIONS
+from samewho.names import acronyms
+from samewho.names.calibration import CONFLICT, EQUAL, UNLIKE, Evidence
+from samewho.names.people import SHORTEST_LONE_SLIP
+from samewho.names.result import Relation
+from samewho.names.thing_name import Term, Thing, legal_forms_conflict
+from samewho.names.words import MAX_WORDS, common_start, slip
+
+# Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
+_STEM, _ENDING = 6, 3
+_SHORTEST_DOUBLE_SLIP = 9
+_INSTITUTIONS = BODIES | {"organization", "agency", "party"}
+_KINDS = BODIES | GENERIC | CLUB_WORDS
+
+
+@lru_cache(maxsize=1 << 16)
+def _edits(a: Term, b: Term) -> int | None:
+    """How many letters differ by a slip: 0 for two spellings or endings of a word, None for two words."""
+    if a.number or b.number:
+        return None
+    if a.sound == b.sound:
+        return 0
+    if a.key == b.key and not (a.place and b.place):
+        stem = common_start(a.sound, b.sound)
+        if stem >= _STEM and max(len(a.sound), len(b.sound)) - stem <= min(stem - 4, _ENDING):
+            return 0
+    letters = min(len(a.text), len(b.text))
+    edits = slip(a, b) if letters > 3 else None
+    # Most unlisted words are proper names spelt right: Karary is no slip for Karachi.
+    return None if edits and edits > 1 and letters < _SHORTEST_DOUBLE_SLIP else edits
+
+
+@dataclass(slots=True)
+class Alignment:
+    """The places of the terms that two names share, and the terms that each has left."""
+
+    places: list[tuple[int, int]]
+    left_a: list[Term]
+    left_b: list[Term]
+    changed: list[int]
+    abbreviated: bool = False
+
+
+def _align(a: Thing, b: Thing) -> Alignment:
+    free_a, free_b = {}, dict(enumerate(b.terms))
+    places, changes = [], []
+    texts: list[str | None] = [each.text for each in b.terms]
+    for here, each in enumerate(a.terms):
+        if each.text in texts:
+            there = texts.index(each.text)
+            places.append((here, there))
+            texts[there] = None
+            del free_b[there]
+        else:
+            free_a[here] = each
+    for here, each in list(free_a.items()):
+        for there, other in free_b.items():
+            if each.mask & other.mask and (changed := _edits(each, other)) is not None:
+                places.append((here, there))
+                changes.append(changed)
+                del free_a[here], free_b[there]
+                break
+    abbreviated = False
+    if places and free_a and free_b:
+        forward = _take_initials(a, free_a, free_b)
+        backward = _take_initials(b, free_b, free_a)
+        places += forward + [(here, there) for there, here in backward]
+        abbreviated = bool(forward or backward)
+    return Alignment(sorted(places), list(free_a.values()), list(free_b.values()), changes, abbreviated)
+
+
+def _take_initials(name: Thing, own: dict[int, Term], others: dict[int, Term]) -> list[tuple[int, int]]:
+    """Pairs an acronym inside a name with a run of the other name's words: UC Davis, University of California Davis."""
+    places = []
+    for here, each in list(own.items()):
+        if each.text in name.upper:
+            for start in others:
+                run = range(start, start + len(each.text))
+                if all(n in others and others[n].text[0] == letter for n, letter in zip(run, each.text, strict=True)):
+                    places.append((here, start))
+                    del own[here]
+                    for there in run:
+                        del others[there]
+                    break
+    return places
+
+
+def foreign_acronym(name: Thing) -> str:
+    """The acronym in the other language, whose word order is the reverse: OTAN for NATO, IMF for FMI."""
+    if len(name.terms) < 3:
+        return ""
+    spanish = name.terms[0].text in _INSTITUTIONS and name.terms[0].text != name.words[0]
+    if spanish or (name.terms[-1].text in _INSTITUTIONS and not any(name.after_connector)):
+        return "".join([each.text[0] for each in reversed(name.terms)])
+    return ""
+
+
+def _acronym(short: Thing, long: Thing) -> Evidence | None:
+    letters = short.acronym
+    if not letters or long.acronym or len(long.words) > MAX_WORDS:
+        return None
+    if letters[0] != long.words[0][0]:
+        if short.upper and letters[0] == long.terms[-1].text[0] and letters == foreign_acronym(long):
+            return Evidence("acronym", "short", {"acronym": 1})
+        return None
+    features = {"acronym": 1.0, "acronym: two letters": len(letters) == 2, "acronym: in lower case": not short.upper}
+    if letters in acronyms.initials(long.words):
+        return Evidence("acronym", "short", features)
+    left = acronyms.words_left_over(letters, long.words) if short.upper and letters != long.words[0] else None
+    if left is None:
+        return None
+    return Evidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
+
+
+def _spelling(a: Thing, b: Thing, found: Alignment) -> Evidence:
+    """The two names have the same terms."""
+    slips = [changed for changed in found.changed if changed]
+    if len(a.terms) == 1 and found.changed:
+        first, second = a.terms[0], b.terms[0]
+        letters = min(len(first.text), len(second.text))
+        if first.sound != second.sound and (first.known and second.known):
+            return UNLIKE
+        if slips and (letters < SHORTEST_LONE_SLIP and not (a.legal and b.legal)):
+            return UNLIKE
+        if slips and slips[0] > 1:
+            return UNLIKE
+    if len(slips) > max(1, len(a.terms) // 2) or (slips and found.abbreviated):
+        return UNLIKE
+    theirs = [there for _, there in found.places]
+    reordered = theirs != sorted(theirs)
+    misspelt = [
+        (a.terms[here], b.terms[there]) for here, there in found.places if a.terms[here].key != b.terms[there].key
+    ]
+    if reordered and any(not (one.ordinary or other.ordinary) for one, other in misspelt):
+        return UNLIKE
+    features = {
+        "thing: same words": 1.0,
+        "thing: slip in a proper word": bool(slips)
+        and any(not (one.ordinary or other.ordinary) for one, other in misspelt),
+        "thing: misspelt, with a legal form": bool(slips and a.legal and b.legal),
+        "thing: word order": reordered,
+        "thing: letters changed": sum(slips) / len(a.joined),
+        "thing: lone slip": bool(slips) and len(a.terms) == 1 and not (a.legal and b.legal),
+    }
+    if found.abbreviated:
+        return Evidence("acronym", "short" if len(a.terms) < len(b.terms) else "compatible", features)
+    if reordered:
+        return Evidence("word order", "compatible", features)
+    return Evidence("spelling", "compatible" if slips and len(a.terms) == 1 else "equal", features)
+
+
+def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int]) -> Evidence:
+    """A place's name drops only its kind ("City of London") or the larger place that follows it ("Paris, Texas")."""
+    opens = places == list(range(len(places)))
+    if opens and (long.comma == len(places) or (len(places) > 1 and long.after_connector[len(places)])):
+        return Evidence("short form", "short", {"place: short form": 1})
+    kinds = {each.text for each in left}
+    if not kinds <= PLACE_KINDS:
+        return CONFLICT if kinds & QUALIFIERS else UNLIKE
+    if len(short.terms) == 1 and short.terms[0].text in REGIONS and not kinds <= {"state", "republic", "kingdom"}:
+        return CONFLICT
+    if all(each.ordinary for each in short.terms) and len(short.terms) == 1:
+        return UNLIKE
+    return Evidence("short form", "short", {"place: short form": 1})
+
+
+def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> Evidence:
+    """Every term of the shorter name is in the longer one."""
+    left, places = found.left_b, [there for _, there in found.places]
+    if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
+        return UNLIKE
+    only_places = all(each.place or each.text in QUALIFIERS for each in short.terms)
+    if type == "LOC" or (only_places and type != "ORG"):
+        return _short_place(short, long, left, places)
+    start = min(places)
+    texts = {each.text for each in left}
+    if len(places) == 1 or only_places:
+        if start and long.terms[start - 1].text in QUALIFIERS:
+            return CONFLICT  # York and New York
+        if long.after_connector[start] and not texts <= CLUB_WORDS:
+            return UNLIKE  # England and the Bank of England
+    if all(each.text in _KINDS for each in short.terms):
+        return Evidence(None, "short")  # "the Bank" describes a body, and only its context says which
+    rarities = [each.rarity for each in left if each.text not in GENERIC]
+    features = {
+        "part": 1.0,
+        "part: spelling changed": len(found.changed),
+        "part: rarity kept": min(sum(each.rarity for each in short.terms), 15) / 5,
+        "part: rarest word kept": max(each.rarity for each in short.terms) - 4,
+        "part: one word": len(places) == 1,
+        "part: one word from inside": len(places) == 1 and start > 0,
+        "part: no word between dropped": max(places) - start < len(places),
+        "part: only ordinary words": all(each.ordinary for each in short.terms),
+        "part: only places": only_places and not texts <= CLUB_WORDS,
+        "part: opens the name": start == 0,
+        "part: ends the name": max(places) == len(long.terms) - 1,
+        "part: word order": places != sorted(places),
+        "part: only generic words dropped": not rarities,
+        "part: words dropped": min(len(rarities), 4),
+        "part: rarest word dropped": max(rarities, default=2) - 3,
+        "part: place dropped": any(each.place for each in left),
+        "part: body dropped": not texts.isdisjoint(BODIES),
+        "part: acronym dropped": not texts.isdisjoint(long.upper),
+        "part: number or direction dropped": short.marks != long.marks,
+    }
+    return Evidence("short form", "short", features)
+
+
+def _shares_only_kinds(a: Thing, b: Thing) -> bool:
+    return {each.text for each in a.terms}.intersection(each.text for each in b.terms) <= _KINDS
+
+
+def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
+    # One fixed order makes the result symmetric.
+    if len(a.terms) > len(b.terms) or (len(a.terms) == len(b.terms) and a.joined > b.joined):
+        return compare_things(b, a, type).reversed()
+    if a.joined == b.joined:
+        if legal_forms_conflict(a, b):
+            return CONFLICT
+        if bool(a.legal) == bool(b.legal):
+            return EQUAL
+        relation: Relation = "short" if b.legal else "long"
+        return Evidence("legal form", relation, {"thing: same words": 1, "thing: legal form left out": 1})
+    if a.legal != b.legal and "".join(a.words) == "".join(b.words):
+        return EQUAL
+    if a.acronym and (found := _acronym(a, b)):
+        return found
+    if b.acronym and (found := _acronym(b, a)):
+        return found.reversed()
+    if not a.mask & b.mask:
+        return UNLIKE
+    aligned = _align(a, b)
+    if not aligned.places:
+        return UNLIKE
+    if (a.marks - b.marks and b.marks - a.marks) or legal_forms_conflict(a, b):
+        return CONFLICT
+    if aligned.left_a and aligned.left_b:
+        return CONFLICT if len(aligned.places) >= len(aligned.left_a) else UNLIKE
+    if aligned.abbreviated and (aligned.left_b or _shares_only_kinds(a, b)):
+        return UNLIKE
+    if aligned.left_b:
+        return _short_form(a, b, aligned, type)
+    return UNLIKE if aligned.left_a else _spelling(a, b, aligned)

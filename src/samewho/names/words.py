@@ -1,0 +1,113 @@
+"""The words of a name, and the ways in which two words can be one."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA, Prefix
+
+from samewho.lexicon.name_words import fold
+
+# A name of more words than this equals another, or not: nothing else is tried, so the time stays bounded.
+MAX_WORDS = 24
+# Words that differ by a slip nearly always keep this many letters at one end.
+END = 3
+_MASK_BITS = 1024
+_SHORTEST_RUN = 10
+
+_WORD = re.compile(r"[^\W_]+|&")
+_CAPITALS = re.compile(r"\b(?:[A-ZÑÁÉÍÓÚ]\.?){2,}(?![^\W\d_])")
+_POSSESSIVE = re.compile(r"(?<=[\w.]) ?'s\b")
+_ELISION = re.compile(r"\b[dl]'(?=[aeiouh])")
+_MISREAD = re.compile(r"0?[a-z]+(?:[01589]{1,2}[a-z]+)+|0[a-z]{3,}|[a-z]{4,}0")
+_MISREAD_DIGITS = str.maketrans("01589", "oisbg")
+_SOUNDS = {
+    "sch": "sh", "tch": "ch", "ph": "f", "th": "t", "kh": "h", "ck": "k", "ou": "u", "oo": "u", "ee": "i",
+    "c": "k", "q": "k", "x": "ks", "w": "v", "z": "s", "y": "i", "j": "i", "h": "",
+}  # fmt: skip
+_SOUND = re.compile(r"sch|tch|ph|th|kh|ck|ou|oo|ee|c(?![ehi])|[qxwzy]|(?<=[aeiy])j(?![aeiou])|(?<=[aeiou])h(?![aeiou])")
+_DOUBLE = re.compile(r"([a-z])\1+")
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+
+
+def split(name: str) -> list[str]:
+    """The folded words of a name, without punctuation or the possessive ending."""
+    text = fold(name)
+    if "'" in text:
+        text = _ELISION.sub("de ", _POSSESSIVE.sub("", text)).replace("'", "")
+    return _WORD.findall(text)
+
+
+def capitals(name: str) -> list[str]:
+    """The folded words that are written in capitals, with or without dots."""
+    if name.istitle() and "." not in name:
+        return []
+    found = _CAPITALS.findall(name if name.isascii() else unicodedata.normalize("NFC", name))
+    return [fold(word).replace(".", "") for word in found]
+
+
+def run_together(a: str, b: str) -> bool:
+    """Whether two long names without their spaces are the same but for one letter."""
+    return min(len(a), len(b)) >= _SHORTEST_RUN and OSA.distance(a, b, score_cutoff=1) <= 1
+
+
+def misread(text: str) -> bool:
+    """Whether a word holds digits where a scanner puts them for letters, as in "Dravenp0rt"."""
+    return len(text) > 3 and not text.isalpha() and _MISREAD.fullmatch(text) is not None
+
+
+def sound(text: str) -> str:
+    """One spelling for those that transliteration, doubled letters and misread digits give. Vowels are kept."""
+    if misread(text):
+        text = text.translate(_MISREAD_DIGITS)
+    return _DOUBLE.sub(r"\1", _SOUND.sub(lambda found: _SOUNDS[found[0]], text))
+
+
+def mask(sounds: Iterable[str]) -> int:
+    """A bit for each end of each word. Names whose masks share no bit have no word alike."""
+    bits = 0
+    for text in sounds:
+        for end in (text[:END], text[-END:]):
+            bits |= 1 << zlib.crc32(end.encode(errors="replace")) % _MASK_BITS
+    return bits
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    text: str
+    sound: str
+    key: str  # what the index files it under
+    mask: int
+    rarity: float  # minus log10 of the share of names that hold it
+    known: bool  # so well attested that it is no slip for another known word
+
+
+def common_start(a: str, b: str) -> int:
+    return int(Prefix.similarity(a, b))
+
+
+def key(word_sound: str) -> str:
+    """Words that differ only in an ending, such as "economic" and "economico", have one key."""
+    return word_sound[:6]
+
+
+def _most_edits(shorter: int, longer: int) -> int:
+    return 0 if shorter < 3 or longer < 4 else 1 if shorter < 6 or longer < 7 else 2
+
+
+def slip(a: Word, b: Word) -> int | None:
+    """How many letters a typing or scanning slip changed; None if the words are too unlike for one."""
+    if a.known and b.known:
+        return None
+    most = _most_edits(*sorted((len(a.text), len(b.text))))
+    if not a.mask & b.mask:
+        return 1 if most and OSA.distance(a.sound, b.sound, score_cutoff=1) == 1 else None
+    edits = min(OSA.distance(a.sound, b.sound), OSA.distance(a.text, b.text))
+    if edits == 2 and a.text.replace("rn", "m") == b.text.replace("rn", "m"):
+        return 1
+    if edits > most or (edits > 1 and a.sound[0] != b.sound[0]):
+        return None
+    return edits

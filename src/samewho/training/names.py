@@ -1,0 +1,86 @@
+"""Rebuilds the name matcher's statistics and weights: `python -m samewho.training.names DATA`."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+import samewho.lexicon
+from samewho.lexicon.name_frequencies import shares
+from samewho.names.comparison import read, weigh
+from samewho.training import names_statistics
+from samewho.training.names_pairs import FILES, LabelledPair, ancora_pairs, labelled_pairs, lookalikes
+
+FOLDER = Path(samewho.lexicon.__file__).parent / "data"
+_CREDIT = "# Format 1. Derived from the 1990 US Census, Spain's INE (ine.es), Wikidata, ROR and counts of news text.\n"
+# The L2 penalty: enough to keep the weight of a rare feature finite.
+_PENALTY = 0.3
+# A difference between two names may never count in their favour, whatever the scripted negatives suggest.
+_DIFFERENCES = re.compile("slip|changed|cognate|no word the same|skips|order|left over|syllables|lower case|later name")
+_SLIPS = re.compile("slip|changed|cognate")
+# The small file must not drown among the large ones. Lookalikes grow with the square of the number of names, so
+# this weight scales the knowledge base's 67,000 people to a corpus that names about 12,000.
+_WEIGHT = {"opensanctions_name_bench": 3.0, "wikidata_pairs": 1.0, "ror_pairs": 1.0, "ancora": 1.0, "lookalikes": 0.03}
+
+
+def write_statistics(data: Path) -> None:
+    path = FOLDER / "name_frequencies.txt"
+    text = _CREDIT + names_statistics.derive_people(data)
+    text += names_statistics.derive_ordinary_words(data) + names_statistics.derive_places(data)
+    # Words are counted in the singular, and it takes the list of places to leave "Paris" whole.
+    path.write_text(text, encoding="utf-8", newline="\n")
+    shares.cache_clear()
+    path.write_text(text + names_statistics.derive_thing_words(data), encoding="utf-8", newline="\n")
+    shares.cache_clear()
+
+
+def _is_misspelt(pair: LabelledPair) -> bool:
+    """Whether it would take a slip to join the names. Short forms of other people's names prove nothing."""
+    features = weigh(read(pair.a), read(pair.b), pair.type).features or {}
+    return any(value and _SLIPS.search(name) for name, value in features.items())
+
+
+def fit_weights(data: Path) -> dict[str, float]:
+    """Logistic regression on the tuning halves, on AnCora's training split and on lookalikes."""
+    sources = {file: [pair for pair in labelled_pairs(data, file) if not pair.held_out] for file in FILES}
+    sources["ancora"] = list(ancora_pairs(data, "train"))
+    sources["lookalikes"] = [pair for type in ("PER", "ORG") for pair in lookalikes(data, type) if _is_misspelt(pair)]
+    rows, labels, costs = [], [], []
+    for source, pairs in sources.items():
+        for pair in pairs:
+            if features := weigh(read(pair.a), read(pair.b), pair.type).features:
+                rows.append(features)
+                labels.append(pair.same)
+                costs.append(_WEIGHT[source])
+    names = sorted({name for row in rows for name in row})
+    x = np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=float)
+    y, cost = np.array(labels, dtype=float), np.array(costs)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds = x @ weights
+        value = cost @ (np.logaddexp(0, log_odds) - y * log_odds) + _PENALTY * weights @ weights / 2
+        return float(value), x.T @ (cost * (expit(log_odds) - y)) + _PENALTY * weights
+
+    bounds = [(-np.inf, 0.0 if _DIFFERENCES.search(name) else np.inf) for name in names]
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12).x
+    return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
+
+
+def write_weights(data: Path) -> None:
+    text = json.dumps({"format": 1, "weights": fit_weights(data)}, indent=1)
+    (FOLDER / "name_weights.json").write_text(text + "\n", encoding="utf-8", newline="\n")
+
+
+def train_names(data: Path) -> None:
+    write_statistics(data)
+    write_weights(data)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    train_names(Path(sys.argv[1]))

@@ -61,9 +61,8 @@ def calibration(pairs):
     scored = [(compare(pair.a, pair.b, pair.type).score, pair.same) for pair in pairs]
     for low, high in ((0, 0.001), (0.001, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.001)):
         scores, same = zip(*((score, same) for score, same in scored if low <= score < high), strict=True)
-        print(
-            f"score from {low}: {len(same):,} pairs, mean {sum(scores) / len(same):.2f}, {sum(same) / len(same):.0%} true"
-        )
+        mean, true = sum(scores) / len(same), sum(same) / len(same)
+        print(f"score from {low}: {len(same):,} pairs, mean {mean:.2f}, {true:.0%} true")
 
 
 def main():

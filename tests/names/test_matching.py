@@ -57,6 +57,8 @@ MATCHES = cases("""
     ORG | equal | First Intl Bank | 1st International Bank
     ORG | equal | Harbour Fund II | Harbour Fund 2
     ORG | equal | World Health Organisation | World Health Organization
+    ORG | compatible | McDonald's | McDonalds
+    ORG | short | Apple | Apple Computer
     ORG | short | Boeing | Boeing Co.
     ORG | short | Telefónica | Telefónica, S.A.
     ORG | short | Pellam | Pellam Group
@@ -72,6 +74,7 @@ MATCHES = cases("""
     ORG | compatible | Unión Europea | European Union
     ORG | compatible | Oxford University | University of Oxford
     LOC | equal | St. Louis | Saint Louis
+    LOC | equal | Londres | London
     LOC | equal | Calif. | California
     LOC | equal | Nueva York | New York
     LOC | short | EE UU | Estados Unidos
@@ -114,6 +117,18 @@ APART = cases("""
     ORG | SEC | Chicago Stock Exchange
     ORG | IBM | IMB
     ORG | Karary University | University of Karachi
+    ORG | China | China Airlines
+    ORG | US | US Airways
+    ORG | Daily | The Daily Source Code
+    ORG | Real | Royal
+    ORG | Williams | William
+    LOC | Hollywood | Bollywood
+    PER | Johnston | Johnson
+    PER | Nissan | Neeson
+    PER | PC | Paul Connolly
+    ORG | Mariano Rajoy | Gobierno de Mariano Rajoy
+    ORG | Medio Ambiente | Secretaría de Medio Ambiente
+    LOC | South Africa | Southern Africa
     LOC | Iran | Iraq
     LOC | Austria | Australia
     LOC | Niger | Nigeria

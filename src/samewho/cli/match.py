@@ -12,11 +12,16 @@ if TYPE_CHECKING:
     from samewho.names import Match
 
 
+def _shown(name: str) -> str:
+    """On one line, and with nothing that a terminal would take for a command."""
+    return "".join(filter(str.isprintable, " ".join(name.split())))
+
+
 def _line(a: str, b: str, found: "Match", as_json: bool) -> str:
     if as_json:
         return json.dumps({"match": found.match, "score": found.score, "rule": found.rule})
     verdict = "match" if found.match else "no match"
-    return "\t".join([verdict, f"{found.score:.2f}", found.rule or "-", " ".join(a.split()), " ".join(b.split())])
+    return "\t".join([verdict, f"{found.score:.2f}", found.rule or "-", _shown(a), _shown(b)])
 
 
 def match(

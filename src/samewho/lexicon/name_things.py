@@ -53,37 +53,38 @@ _COUNTRIES = _meanings("""
     jordan jordania, brazil brasil, philippines filipinas, thailand tailandia, afghanistan afganistan,
     zealand zelanda, europe europa, palestine palestina, ethiopia etiopia, kenya kenia, cyprus chipre
 """)
-# The English for the Spanish words that are common in names, and one spelling for English words that have two.
-TRANSLATIONS = _COUNTRIES | _meanings("""
+_CITIES = _meanings("""
     london londres, moscow moscu, brussels bruselas, geneva ginebra, beijing pekin peking, vienna viena,
-    lisbon lisboa, athens atenas, warsaw varsovia, seville sevilla, catalonia cataluna catalunya,
-    north norte northern, south sur southern, east este oriental eastern, west oeste occidental western,
-    new nuevo nueva, old viejo vieja, upper alto alta, lower bajo baja, great gran, saint san,
-    academy academia, agency agencia, air aire aereo aerea, airline aerolinea, alliance alianza, army ejercito,
-    art arte, assembly asamblea, association asociacion, authority autoridad, bank banco, board junta,
-    center centro centre, chamber camara, church iglesia, corporation corporacion, orchestra orquesta, parliament parlamento,
-    senate senado, theater teatro theatre,
-    city ciudad, college colegio, commission comision,
-    committee comite, community comunidad, congress congreso, council consejo, county condado, court tribunal corte,
-    cross cruz, cup copa, department departamento, federation federacion, force fuerza, foundation fundacion,
-    front frente, fund fondo, government gobierno, group grupo, house casa, institute instituto institut, island isla,
-    kingdom reino, laboratory laboratorio, lake lago, league liga, library biblioteca, ministry ministerio,
-    mount monte, movement movimiento, museum museo, nation nacion, network red, observatory observatorio,
-    office oficina, organization organizacion organisation, park parque, party partido, program programa programme,
-    province provincia, republic republica, river rio, school escuela, sea mar, service servicio, society sociedad,
-    state estado estatal, system sistema, team equipo seleccion, treaty tratado, unit unidad, university universidad universitario
-    universitaria universitat universidade universite, advanced avanzado avanzada, affair asunto, applied aplicado
-    aplicada, autonomous autonomo autonoma, basque vasco vasca, catholic catolico catolica,
-    change cambio, chemistry quimica, child nino, climate clima climatico, defense defensa defence,
-    development desarrollo, education educacion, energy energia, engineering ingenieria, environment ambiente
-    ambiental environmental, food alimento alimentacion, football futbol, foreign exterior,
-    health salud sanitario sanitaria sanidad, higher superior,
-    history historia, maritime maritimo maritima, human humano humana, international internacional, justice justicia, labor labour trabajo,
-    mathematics matematica, national nacional, physics fisica, research investigacion, resource recurso,
-    right derecho, royal real, science ciencia, scientific cientifico cientifica, security seguridad,
-    study estudio, technical tecnico tecnica, technology tecnologia tecnologico tecnologica
-    technological, trade comercio, united unido unida, water agua, white blanco blanca, woman mujer women,
-    world mundial mundo
+    lisbon lisboa, athens atenas, warsaw varsovia, seville sevilla, catalonia cataluna catalunya
+""")
+PLACE_NAMES = frozenset(_CITIES.values())
+# The English for the Spanish words that are common in names, and one spelling for English words that have two.
+TRANSLATIONS = _COUNTRIES | _CITIES | _meanings("""
+    north norte northern, south sur, east este oriental, west oeste occidental,
+    new nuevo nueva, old viejo vieja, upper alto alta, lower bajo baja, great gran, saint san, academy academia,
+    agency agencia, air aire aereo aerea, airline aerolinea, alliance alianza, army ejercito, art arte,
+    assembly asamblea, association asociacion, authority autoridad, bank banco, board junta, center centro centre,
+    chamber camara, church iglesia, corporation corporacion, orchestra orquesta, parliament parlamento, senate senado,
+    theater teatro theatre, city ciudad, college colegio, commission comision, committee comite, community comunidad,
+    congress congreso, council consejo, county condado, court tribunal corte, cross cruz, cup copa,
+    department departamento, federation federacion, force fuerza, foundation fundacion, front frente, fund fondo,
+    government gobierno, group grupo, house casa, institute instituto institut, island isla, kingdom reino,
+    laboratory laboratorio, lake lago, league liga, library biblioteca, ministry ministerio, mount monte,
+    movement movimiento, museum museo, nation nacion, network red, observatory observatorio, office oficina,
+    organization organizacion organisation, park parque, party partido, program programa programme, province provincia,
+    republic republica, river rio, school escuela, sea mar, service servicio, society sociedad, state estado estatal,
+    system sistema, team equipo seleccion, treaty tratado, unit unidad,
+    university universidad universitario universitaria universitat universidade universite, advanced avanzado avanzada,
+    affair asunto, applied aplicado aplicada, autonomous autonomo autonoma, basque vasco vasca,
+    catholic catolico catolica, change cambio, chemistry quimica, child nino, climate clima climatico,
+    defense defensa defence, development desarrollo, education educacion, energy energia, engineering ingenieria,
+    environment ambiente ambiental environmental, food alimento alimentacion, football futbol, foreign exterior,
+    health salud sanitario sanitaria sanidad, higher superior, history historia, maritime maritimo maritima,
+    human humano humana, international internacional, justice justicia, labor labour trabajo, mathematics matematica,
+    national nacional, physics fisica, research investigacion, resource recurso, right derecho, royal real,
+    science ciencia, scientific cientifico cientifica, security seguridad, study estudio, technical tecnico tecnica,
+    technology tecnologia tecnologico tecnologica technological, trade comercio, united unido unida, water agua,
+    white blanco blanca, woman mujer women, world mundial mundo
 """)  # fmt: skip
 
 # Inside a longer name, an adjective stands for its country: "Senado polaco", "Senado de Polonia".
@@ -110,7 +111,9 @@ NATIONALITIES = _meanings("""
 """)
 
 # The lists below hold words after translation, in the singular.
-DIRECTIONS = words("north south east west northeast northwest southeast southwest upper lower central")
+DIRECTIONS = words("""
+    north south east west southern eastern western northeast northwest southeast southwest upper lower central
+""")
 # Words that make one place's name into another's.
 QUALIFIERS = DIRECTIONS | words("new old little greater inner outer latin equatorial")
 # Words that say what kind of body it is, and that writers drop once they have given the name.

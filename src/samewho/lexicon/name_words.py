@@ -28,9 +28,9 @@ def words(text: str) -> frozenset[str]:
 MALE_TITLES = words("""
     mr mister messrs sir lord king prince duke earl count baron viscount marquess emperor tsar pope father fr brother
     friar monsignor rabbi imam sheikh sheik sultan emir ayatollah mullah cardinal archbishop chairman congressman
-    councilman spokesman uncle monsieur herr signor comte freiherr graf marquis abbe maulana haji shaikh
-    sr senor senorito don rey principe duque conde vizconde marques abate emperador papa padre fray hermano monsenor obispo arzobispo
-    cardenal jeque ministro senador diputado gobernador alcalde secretario licenciado ingeniero profesor tio
+    councilman spokesman uncle monsieur herr signor comte freiherr graf marquis abbe maulana haji shaikh sr senor
+    senorito don rey principe duque conde vizconde marques abate emperador papa padre fray hermano monsenor obispo
+    arzobispo cardenal jeque ministro senador diputado gobernador alcalde secretario licenciado ingeniero profesor tio
 """)
 FEMALE_TITLES = words("""
     mrs ms miss madam madame mme mlle dame lady queen princess duchess countess baroness viscountess empress sister

@@ -13,11 +13,11 @@ from samewho.lexicon.name_variants import REGNAL_NAMES
 from samewho.names import acronyms
 from samewho.names.comparison import Name, read
 from samewho.names.pairs import Aliases, plain
-from samewho.names.people import SHORTEST_LONE_SLIP, regnal
+from samewho.names.people import regnal
 from samewho.names.person_name import NamePart, Person, part
 from samewho.names.thing_name import Term, Thing
 from samewho.names.things import foreign_acronym
-from samewho.names.words import END, MAX_WORDS, Word
+from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, Word
 
 # Stored keys must be rebuilt when this changes.
 KEYS_VERSION = 1
@@ -129,7 +129,8 @@ def _part_initials(thing: Thing) -> str:
 
 
 def _whole_thing_keys(thing: Thing) -> list[str]:
-    return ["=" + thing.joined, "=" + "".join(thing.words), "=" + "".join([term.sound for term in thing.terms])]
+    found = ["=" + thing.joined, "=" + "".join(thing.words), "=" + "".join([term.sound for term in thing.terms])]
+    return [*found, f"={thing.joined}s"] if thing.possessive else found
 
 
 def _thing_anchors(thing: Thing) -> list[str]:

@@ -56,10 +56,13 @@ class Name:
         parts, terms = self.person().parts, self.thing().terms
         if len(parts) < 2:
             return False
-        if parts[0].is_given or (parts[0].given and not terms[0].ordinary):
+        if parts[0].is_given and parts[0].known:
             return True
-        if len(parts[0].text) == 1:
-            return not terms[-1].ordinary
+        if len(parts[0].text) == 1:  # J. Smith, unlike BBC America
+            initials = "." in self.text or (len(parts) <= 3 and bool(parts[-1].surname))
+            return initials and not terms[-1].ordinary
+        if parts[0].given and not (terms[0].ordinary or terms[0].place):
+            return bool(parts[-1].surname) or not terms[-1].ordinary
         return all(part.surname for part in parts) and not any(term.ordinary or term.place for term in terms)
 
     def looks_personal(self) -> bool:
@@ -86,7 +89,8 @@ def weigh(a: Name, b: Name, type: str | None) -> Evidence:
         first, second = a.person(), b.person()
         if first.parts and second.parts:
             found = compare_people(first, second)
-            if type or found is not UNLIKE or not (a.thing().acronym or b.thing().acronym):
+            # A firm may be named after a person, and two letters are too few to stand for one.
+            if type or found is not UNLIKE or max(len(a.thing().acronym), len(b.thing().acronym)) < 3:
                 return found
     one, other = a.thing(type), b.thing(type)
     if one.terms and other.terms:

@@ -11,10 +11,8 @@ from samewho.model import Gender
 from samewho.names.calibration import CONFLICT, EQUAL, UNLIKE, Evidence
 from samewho.names.person_name import NamePart, Person
 from samewho.names.result import Relation
-from samewho.names.words import MAX_WORDS, run_together, slip
+from samewho.names.words import MAX_WORDS, lone_slip, misread, run_together, slip
 
-# Alone, a shorter word is too easily another name: Blair and Blain.
-SHORTEST_LONE_SLIP = 6
 # A middle word that this share of people have as a surname is taken for the first of two surnames.
 _COMMON_SURNAME = 2e-4
 
@@ -131,21 +129,24 @@ def _unaligned(a: Person, b: Person) -> Evidence:
 
 def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Evidence:
     """The shorter name is one word."""
-    word = long.parts[place]
-    if likeness.kind == "slip" and (
-        min(len(word.text), len(short.parts[0].text)) < SHORTEST_LONE_SLIP
-        or likeness.edits > 1
-        or place < len(long.parts) - 1
-        or short.parts[0].known
-    ):
+    lone, word = short.parts[0], long.parts[place]
+    if likeness.kind == "slip" and (lone.known or place < len(long.parts) - 1 or not lone_slip(lone.text, word.text)):
         return UNLIKE
-    features = {"person": 1, "person: rarity": word.rarity - 4, "person: lone slip": float(likeness.kind == "slip")}
+    respelt = likeness.kind == "spelling" and not (misread(lone.text) or misread(word.text))
+    if respelt and (len(lone.text) < 5 or (lone.known and word.known) or OSA.distance(lone.text, word.text) > 2):
+        return UNLIKE
+    features = {
+        "person": 1,
+        "person: rarity": word.rarity - 4,
+        "one word: slip": likeness.kind == "slip",
+        "one word: spelling": respelt,
+    }
     if len(long.parts) == 1:
         if likeness is _SAME:  # Bosque and del Bosque
             return Evidence("surname", _by_length(short, long), features | {"person: surname": 1})
-        if word.is_given and _likeness(word, short.parts[0], False) is None:
+        if word.is_given and _likeness(word, lone, False) is None:
             return CONFLICT
-        return Evidence("spelling", "equal", features | {"person: same words": 1})
+        return Evidence("spelling", "compatible" if respelt else "equal", features | {"person: same words": 1})
     last = place == len(long.parts) - 1
     if last or (not word.is_given and (place or word.surname) and not short.generation.isdigit()):
         second = last and len(long.parts) > 2 and _is_common_surname(long.parts[-2])

@@ -100,7 +100,18 @@ def _name_start(words: list[str]) -> int:
             start = place + 1
         elif part(word).surname < _KNOWN and place < len(words) - 2:
             start = place + 1
+    if start and _is_an_office(words[start:]):
+        return 0
     return start + (words[start : start + 1] == ["the"] and start < len(words) - 1)
+
+
+def _is_an_office(rest: list[str]) -> bool:
+    """Whether the words after a title make it an office: Duke of York and ministro de Defensa, but not Sr. de Lucas."""
+    if rest[0] == "of":
+        return True
+    if rest[0] not in ("de", "del") or part(rest[-1]).known:
+        return False
+    return rest[-1] in shares("ordinary") or rest[-1] in shares("place")
 
 
 def _is_first_name(title: str, following: str) -> bool:

@@ -80,6 +80,7 @@ class Thing:
     terms: tuple[Term, ...]  # the words that carry meaning
     after_connector: tuple[bool, ...]  # for each term
     joined: str  # the name without article, legal form or spaces
+    possessive: bool  # it ended in 's
     legal: str  # the last legal form
     acronym: str  # the whole name, if it is written as an acronym
     upper: tuple[str, ...]  # the words in capitals
@@ -157,7 +158,7 @@ def read_thing(name: str, is_place: bool = False) -> Thing:
     connector, last = False, len(core) - 1
     for place, word in enumerate(core):
         if word in _JOINS and place < last and (place or (word not in upper and word != "i")):
-            connector = place > 0
+            connector = connector or (place > 0 and word not in ARTICLES)
             continue
         found = _terms_in_phrase(word, place == 0) if last else _terms(word)
         terms += found
@@ -172,6 +173,7 @@ def read_thing(name: str, is_place: bool = False) -> Thing:
         terms=tuple(terms),
         after_connector=tuple(after_connector),
         joined=joined,
+        possessive=name.endswith(("'s", "’s")),
         legal=legal,
         acronym=joined if len(core) == 1 and _is_acronym(name, joined, upper) else "",
         upper=tuple(upper) if upper and (len(core) == 1 or not name.isupper()) else (),

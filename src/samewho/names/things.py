@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS, REGIONS
+from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
 from samewho.names.calibration import CONFLICT, EQUAL, UNLIKE, Evidence
-from samewho.names.people import SHORTEST_LONE_SLIP
+from samewho.names.person_name import part
 from samewho.names.result import Relation
 from samewho.names.thing_name import Term, Thing, legal_forms_conflict
-from samewho.names.words import MAX_WORDS, common_start, slip
+from samewho.names.words import MAX_WORDS, common_start, lone_slip, misread, one_letter_apart, slip
 
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
 _SHORTEST_DOUBLE_SLIP = 9
 _INSTITUTIONS = BODIES | {"organization", "agency", "party"}
+_COUNTRIES = REGIONS | {"united state", "united kingdom"}
 _KINDS = BODIES | GENERIC | CLUB_WORDS
 
 
@@ -117,47 +118,67 @@ def _acronym(short: Thing, long: Thing) -> Evidence | None:
     return Evidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
 
 
+def _lone_spelling(a: Thing, b: Thing) -> Evidence:
+    """One word has nothing beside it to vouch for it: Williams is not William, nor Real Royal."""
+    first, second = a.terms[0], b.terms[0]
+    sure = {"thing: same words": 1.0}
+    if first.text == second.text and (first.place or first.text in PLACE_NAMES) and not _is_plural(a.joined, b.joined):
+        return Evidence("translation", "equal", sure)
+    if first.sound == second.sound and (misread(a.joined) or misread(b.joined)):
+        return Evidence("spelling", "equal", sure)
+    companies = bool(a.legal and b.legal)
+    if (first.known and second.known) or not one_letter_apart(a.joined, b.joined):
+        return UNLIKE
+    if first.sound == second.sound and first.text != second.text and len(first.text) > 4:
+        return Evidence("spelling", "compatible", sure | {"one word: spelling": 1})
+    if not (lone_slip(a.joined, b.joined) or (companies and len(first.text) > 3)):
+        return UNLIKE
+    features = {"thing: misspelt, with a legal form": companies, "one word: slip": not companies}
+    return Evidence("spelling", "compatible", sure | features | {"thing: letters changed": 1 / len(a.joined)})
+
+
+def _is_plural(a: str, b: str) -> bool:
+    return a + "s" == b or b + "s" == a
+
+
 def _spelling(a: Thing, b: Thing, found: Alignment) -> Evidence:
     """The two names have the same terms."""
+    if len(b.terms) == 1:
+        return _lone_spelling(a, b)
     slips = [changed for changed in found.changed if changed]
-    if len(a.terms) == 1 and found.changed:
-        first, second = a.terms[0], b.terms[0]
-        letters = min(len(first.text), len(second.text))
-        if first.sound != second.sound and (first.known and second.known):
-            return UNLIKE
-        if slips and (letters < SHORTEST_LONE_SLIP and not (a.legal and b.legal)):
-            return UNLIKE
-        if slips and slips[0] > 1:
-            return UNLIKE
     if len(slips) > max(1, len(a.terms) // 2) or (slips and found.abbreviated):
         return UNLIKE
     theirs = [there for _, there in found.places]
     reordered = theirs != sorted(theirs)
-    misspelt = [
-        (a.terms[here], b.terms[there]) for here, there in found.places if a.terms[here].key != b.terms[there].key
-    ]
-    if reordered and any(not (one.ordinary or other.ordinary) for one, other in misspelt):
+    pairs = [(a.terms[here], b.terms[there]) for here, there in found.places]
+    proper_slip = bool(slips) and any(x.key != y.key and not (x.ordinary or y.ordinary) for x, y in pairs)
+    if reordered and proper_slip:
         return UNLIKE
     features = {
         "thing: same words": 1.0,
-        "thing: slip in a proper word": bool(slips)
-        and any(not (one.ordinary or other.ordinary) for one, other in misspelt),
+        "thing: slip in a proper word": proper_slip,
         "thing: misspelt, with a legal form": bool(slips and a.legal and b.legal),
         "thing: word order": reordered,
         "thing: letters changed": sum(slips) / len(a.joined),
-        "thing: lone slip": bool(slips) and len(a.terms) == 1 and not (a.legal and b.legal),
     }
     if found.abbreviated:
         return Evidence("acronym", "short" if len(a.terms) < len(b.terms) else "compatible", features)
     if reordered:
         return Evidence("word order", "compatible", features)
-    return Evidence("spelling", "compatible" if slips and len(a.terms) == 1 else "equal", features)
+    if a.acronym and not b.acronym:  # US and United States
+        return Evidence("acronym", "short", features)
+    if b.acronym and not a.acronym:
+        return Evidence("acronym", "long", features)
+    # A different ending may make a different word: the Commission, the Commissioner.
+    other_word = any(x.sound != y.sound and x.known and y.known for x, y in pairs)
+    return Evidence("spelling", "compatible" if other_word else "equal", features)
 
 
 def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int]) -> Evidence:
     """A place's name drops only its kind ("City of London") or the larger place that follows it ("Paris, Texas")."""
     opens = places == list(range(len(places)))
-    if opens and (long.comma == len(places) or (len(places) > 1 and long.after_connector[len(places)])):
+    of_a_place = len(places) > 1 and long.after_connector[len(places)] and long.words[-2] in ("of", "de")
+    if opens and (long.comma == len(places) or of_a_place):
         return Evidence("short form", "short", {"place: short form": 1})
     kinds = {each.text for each in left}
     if not kinds <= PLACE_KINDS:
@@ -169,23 +190,35 @@ def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int])
     return Evidence("short form", "short", {"place: short form": 1})
 
 
+def _is_vague(short: Thing, dropped: set[str]) -> bool:
+    """A common word or given name is a name only where no more than the kind of body was dropped: Apple, Labour."""
+    word = short.terms[0]
+    common = word.ordinary or word.number or (part(short.joined).known and part(short.joined).is_given)
+    return common and not short.upper and not dropped <= GENERIC | CLUB_WORDS
+
+
 def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> Evidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
         return UNLIKE
-    only_places = all(each.place or each.text in QUALIFIERS for each in short.terms)
+    if len(places) == 1 and short.joined not in long.words and not short.terms[0].place:
+        return UNLIKE
+    country = len(places) <= 2 and " ".join([each.text for each in short.terms]) in _COUNTRIES
+    only_places = country or all(each.place or each.text in QUALIFIERS for each in short.terms)
     if type == "LOC" or (only_places and type != "ORG"):
         return _short_place(short, long, left, places)
     start = min(places)
     texts = {each.text for each in left}
-    if len(places) == 1 or only_places:
-        if start and long.terms[start - 1].text in QUALIFIERS:
-            return CONFLICT  # York and New York
-        if long.after_connector[start] and not texts <= CLUB_WORDS:
-            return UNLIKE  # England and the Bank of England
-    if all(each.text in _KINDS for each in short.terms):
-        return Evidence(None, "short")  # "the Bank" describes a body, and only its context says which
+    if (len(places) == 1 or only_places) and start and long.terms[start - 1].text in QUALIFIERS:
+        return CONFLICT  # York and New York
+    if long.after_connector[start] and not texts <= CLUB_WORDS:
+        return UNLIKE  # England and the Bank of England
+    if country and texts.isdisjoint(CLUB_WORDS):
+        return UNLIKE  # China and China Airlines
+    # "the Bank" or "the Daily" describes a body, and only its context says which.
+    if all(each.text in _KINDS for each in short.terms) or (len(places) == 1 and _is_vague(short, texts)):
+        return Evidence(None, "short")
     rarities = [each.rarity for each in left if each.text not in GENERIC]
     features = {
         "part": 1.0,
@@ -226,6 +259,8 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
             return EQUAL
         relation: Relation = "short" if b.legal else "long"
         return Evidence("legal form", relation, {"thing: same words": 1, "thing: legal form left out": 1})
+    if a.possessive != b.possessive and _is_plural(a.joined, b.joined):  # McDonald's and McDonalds
+        return Evidence("spelling", "compatible", {"thing: same words": 1})
     if a.legal != b.legal and "".join(a.words) == "".join(b.words):
         return EQUAL
     if a.acronym and (found := _acronym(a, b)):

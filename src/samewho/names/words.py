@@ -14,6 +14,8 @@ from samewho.lexicon.name_words import fold
 MAX_WORDS = 24
 # Words that differ by a slip nearly always keep this many letters at one end.
 END = 3
+# Alone, a shorter word is too easily another name: Johnson and Johnston, Sanders and Saunders.
+SHORTEST_LONE_SLIP = 8
 _MASK_BITS = 1024
 _SHORTEST_RUN = 10
 
@@ -25,9 +27,11 @@ _MISREAD = re.compile(r"0?[a-z]+(?:[01589]{1,2}[a-z]+)+|0[a-z]{3,}|[a-z]{4,}0")
 _MISREAD_DIGITS = str.maketrans("01589", "oisbg")
 _SOUNDS = {
     "sch": "sh", "tch": "ch", "ph": "f", "th": "t", "kh": "h", "ck": "k", "ou": "u", "oo": "u", "ee": "i",
-    "c": "k", "q": "k", "x": "ks", "w": "v", "z": "s", "y": "i", "j": "i", "h": "",
+    "ch": "k", "c": "k", "q": "k", "x": "ks", "w": "v", "z": "s", "y": "i", "j": "i", "h": "",
 }  # fmt: skip
-_SOUND = re.compile(r"sch|tch|ph|th|kh|ck|ou|oo|ee|c(?![ehi])|[qxwzy]|(?<=[aeiy])j(?![aeiou])|(?<=[aeiou])h(?![aeiou])")
+_SOUND = re.compile(
+    r"sch|tch|[ptk]h|ck|o[uo]|ee|ch(?=r)|c(?![ehi])|[qxwzy]|(?<=[aeiy])j(?![aeiou])|(?<=[aeiou])h(?![aeiou])"
+)
 _DOUBLE = re.compile(r"([a-z])\1+")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
@@ -51,7 +55,16 @@ def capitals(name: str) -> list[str]:
 
 def run_together(a: str, b: str) -> bool:
     """Whether two long names without their spaces are the same but for one letter."""
-    return min(len(a), len(b)) >= _SHORTEST_RUN and OSA.distance(a, b, score_cutoff=1) <= 1
+    return min(len(a), len(b)) >= _SHORTEST_RUN and one_letter_apart(a, b)
+
+
+def one_letter_apart(a: str, b: str) -> bool:
+    return OSA.distance(a, b, score_cutoff=1) <= 1
+
+
+def lone_slip(a: str, b: str) -> bool:
+    """Whether a name of one word may be a slip for another. A first or last letter makes another word: Bollywood."""
+    return min(len(a), len(b)) >= SHORTEST_LONE_SLIP and a[0] == b[0] and a[-1] == b[-1] and one_letter_apart(a, b)
 
 
 def misread(text: str) -> bool:

@@ -25,7 +25,7 @@ def _cells(row: Row, header: list[str], path: Path) -> dict[str, str]:
     if any(row.cells[len(header) :]):
         raise InputError(
             f"{path}, line {row.line}: the row has {len(row.cells)} cells, and {len(header)} are expected. "
-            "Put quotation marks round a name that holds the delimiter."
+            "Remove the delimiter from the name or, in a CSV file, put the name in quotation marks."
         )
     return dict(zip(header, row.cells, strict=False))
 

@@ -20,8 +20,10 @@ _CREDIT = "# Format 1. Derived from the 1990 US Census, Spain's INE (ine.es), Wi
 # The L2 penalty: enough to keep the weight of a rare feature finite.
 _PENALTY = 0.3
 # A difference between two names may never count in their favour, whatever the scripted negatives suggest.
-_DIFFERENCES = re.compile("slip|changed|cognate|no word the same|skips|order|left over|syllables|lower case|later name")
-_SLIPS = re.compile("slip|changed|cognate")
+_DIFFERENCES = re.compile(
+    "slip|changed|cognate|no word the same|skips|order|left over|syllables|lower case|later name|spelling"
+)
+_SLIPS = re.compile("slip|changed|cognate|spelling")
 # The small file must not drown among the large ones. Lookalikes grow with the square of the number of names, so
 # this weight scales the knowledge base's 67,000 people to a corpus that names about 12,000.
 _WEIGHT = {"opensanctions_name_bench": 3.0, "wikidata_pairs": 1.0, "ror_pairs": 1.0, "ancora": 1.0, "lookalikes": 0.03}
@@ -48,7 +50,9 @@ def fit_weights(data: Path) -> dict[str, float]:
     """Logistic regression on the tuning halves, on AnCora's training split and on lookalikes."""
     sources = {file: [pair for pair in labelled_pairs(data, file) if not pair.held_out] for file in FILES}
     sources["ancora"] = list(ancora_pairs(data, "train"))
-    sources["lookalikes"] = [pair for type in ("PER", "ORG") for pair in lookalikes(data, type) if _is_misspelt(pair)]
+    sources["lookalikes"] = [
+        pair for type in ("PER", "ORG", "LOC") for pair in lookalikes(data, type) if _is_misspelt(pair)
+    ]
     rows, labels, costs = [], [], []
     for source, pairs in sources.items():
         for pair in pairs:

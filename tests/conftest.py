@@ -1,8 +1,12 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import samewho
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -17,3 +21,36 @@ def cli():
         return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def stories():
+    return Path(__file__).parent.parent / "examples" / "stories"
+
+
+@pytest.fixture(scope="session")
+def demo_store(stories, tmp_path_factory):
+    """The demo corpus, resolved once. Tests only read it."""
+    path = tmp_path_factory.mktemp("demo") / "demo.db"
+    records = [{"id": file.name, "text": file.read_text(encoding="utf-8")} for file in sorted(stories.iterdir())]
+    samewho.resolve(records, path).close()
+    return path
+
+
+@pytest.fixture
+def demo(demo_store):
+    with samewho.open(demo_store) as corpus:
+        yield corpus
+
+
+@pytest.fixture(scope="session")
+def mention_at():
+    """The smallest mention that holds the nth occurrence of some words."""
+
+    def find(document, words, n=0):
+        start = [m.start() for m in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", document.text)][n]
+        holding = [m for m in document.mentions if m.start <= start and start + len(words) <= m.end]
+        assert holding, f"no mention holds {words!r} in {document.mentions}"
+        return min(holding, key=lambda m: m.end - m.start)
+
+    return find

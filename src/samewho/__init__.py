@@ -1,1 +1,28 @@
 """samewho: who is who across your documents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from samewho.corpus import Corpus, open, resolve
+    from samewho.model import Document, Entity, Mention, SamewhoError
+    from samewho.names import match
+
+__all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "match", "open", "resolve"]
+
+# Each name is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
+_HOMES = {
+    **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus"),
+    **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.model"),
+    "match": "samewho.names",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'samewho' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

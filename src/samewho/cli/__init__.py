@@ -1,10 +1,12 @@
 """The command line. Commands import what they need when they run, so that `--help` answers at once."""
 
+import io
 import os
 import sys
 
 import typer
 
+from samewho.cli import browse, export, match, namesakes, resolve, score
 from samewho.model import SamewhoError
 
 app = typer.Typer(
@@ -14,16 +16,24 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _options() -> None:
-    pass
+for command in (
+    resolve.resolve,
+    browse.entities,
+    browse.show,
+    export.export,
+    namesakes.namesakes,
+    match.match,
+    score.score,
+):
+    app.command()(command)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # JSON is UTF-8 whatever the locale says.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        app(prog_name="samewho")
     except SamewhoError as error:
         sys.exit(f"samewho: {error}")
     except BrokenPipeError:

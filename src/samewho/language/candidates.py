@@ -57,11 +57,11 @@ def find_candidates(parse: Parse) -> list[Candidate]:
         elif parse.lexicon.drops_subjects and parse.pos[token] in ("VERB", "AUX"):
             found += _on_verb(parse, token)
     found += [whole for part in found if part.kind != "zero" and (whole := _coordination(parse, part))]
-    return in_order(found)
+    return sorted(found, key=text_order)
 
 
-def in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda c: (c.start, -c.end, c.kind != "zero", c.head))
+def text_order(candidate: Candidate) -> tuple[int, int, bool, int]:
+    return candidate.start, -candidate.end, candidate.kind != "zero", candidate.head
 
 
 def _word(token: int, kind: Kind, pronoun: Pronoun, enclitic: int = 0) -> Candidate:

@@ -119,7 +119,8 @@ def _opens_sentence(word: str, lexicon: Lexicon) -> bool:
 
 
 def _tidy(raw: str, origin: int, paragraph: int) -> Piece:
-    parts, cuts, origins = [], [0], [origin]
+    parts: list[str] = []
+    cuts, origins = [0], [origin]
     done = length = 0
     for match in _IRREGULAR.finditer(raw):
         kept = raw[done : match.start()]

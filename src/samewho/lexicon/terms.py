@@ -24,3 +24,8 @@ def terms_of_words(words: Iterable[str]) -> list[str]:
 def terms(text: str) -> list[str]:
     """The text's words in order: folded, without a plural's "s", and without the stop words of either language."""
     return terms_of_words(text.split())
+
+
+def searchable(name: str) -> str:
+    """The form in which names are searched: no case, accents or dots, and single spaces."""
+    return " ".join(fold(name).replace(".", "").split())

@@ -1,12 +1,16 @@
 """Plain typed data that every stage shares."""
 
 from samewho.model.errors import InputError, ModelError, NotFoundError, SamewhoError, StoreError
+from samewho.model.results import Analysis, Entity, Report, Skipped
+from samewho.model.settings import Settings
 from samewho.model.text import LANGUAGES, TYPES, Document, EntityType, Gender, Kind, Lang, Mention, Span
 
 __all__ = [
     "LANGUAGES",
     "TYPES",
+    "Analysis",
     "Document",
+    "Entity",
     "EntityType",
     "Gender",
     "InputError",
@@ -15,7 +19,10 @@ __all__ = [
     "Mention",
     "ModelError",
     "NotFoundError",
+    "Report",
     "SamewhoError",
+    "Settings",
+    "Skipped",
     "Span",
     "StoreError",
 ]

@@ -1,6 +1,9 @@
 """What a document says of the named things in it: all that clustering and knowledge bases get to see."""
 
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from samewho.model.text import EntityType, Gender, Lang
 
@@ -69,3 +72,32 @@ class Context:
 
     sentences: list[list[str]] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
+
+
+class Neighbour(NamedTuple):
+    """Another named thing of the same document, with the confidence and the labels of its match in a knowledge base."""
+
+    name: str
+    sentences: Sequence[int]
+    confidence: float = 0.0
+    labels: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A summary to be clustered, with the terms of every sentence of its document, and all that the document names."""
+
+    summary: Summary
+    sentences: Sequence[Sequence[str]]
+    cast: Sequence[Neighbour] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    """The number of documents in a corpus, and how many hold each term. A term that only one holds is left out."""
+
+    documents: int
+    frequencies: Mapping[str, int]
+
+    def idf(self, term: str) -> float:
+        return math.log((self.documents + 1) / (self.frequencies.get(term, 1) + 0.5))

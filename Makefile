@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test check clean
+
+demo: $(VENV)/installed
+	rm -f demo.db
+	$(BIN)/samewho resolve examples/stories -o demo.db
+	$(BIN)/samewho entities demo.db --limit 12
+
+test: check
+	$(BIN)/pytest
+
+check: $(VENV)/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+# Dependency groups need pip 25.1.
+$(VENV)/developing: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet 'pip>=25.1'
+	$(BIN)/python -m pip install --quiet --editable '.[all]' --group dev
+	touch $@
+
+clean:
+	rm -rf $(VENV) demo.db dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

@@ -1,0 +1,1 @@
+"""Coreference inside one document."""

@@ -1,0 +1,69 @@
+"""Which earlier mentions are worth scoring: those within the skips' reach, and a few further back that look related."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from samewho.chains.codes import Flags, Indices
+from samewho.chains.mentions import Mentions
+from samewho.chains.traits import Traits
+from samewho.lexicon.name_words import CONNECTORS
+
+# The paper's skips, 0 to 25.
+WINDOW = 26
+# Beyond the window: the latest mentions for each key, and the most for one mention.
+PER_KEY = 3
+FAR = 14
+
+
+def antecedents(mentions: Mentions, skips: Sequence[int] = (), *, far: bool = True) -> tuple[Indices, Indices]:
+    """Pairs (mention, antecedent), sorted by mention. Their number is linear in the number of mentions."""
+    steps = np.array(sorted({*range(WINDOW if far else 0), *skips}), np.intp) + 1
+    i = np.repeat(np.arange(len(mentions)), len(steps))
+    j = i - np.tile(steps, len(mentions))
+    i, j = i[j >= 0], j[j >= 0]
+    if not far:
+        return i, j
+    extra = np.array([*_far(mentions), *_speakers(mentions)], np.intp).reshape(-1, 2)
+    pairs = np.unique(np.concatenate([i * len(mentions) + j, extra[:, 0] * len(mentions) + extra[:, 1]]))
+    return pairs // max(len(mentions), 1), pairs % max(len(mentions), 1)
+
+
+def _keys(traits: Traits) -> tuple[list[str], list[str]]:
+    """The keys that a mention is filed under, and those that it looks up, the most telling first."""
+    if not traits.words:
+        pronoun = f"{traits.person} {traits.number} {traits.gender}"
+        return [pronoun], [pronoun, *(["PER"] if traits.type == "PER" or traits.form.startswith("zero") else [])]
+    own = [f"={traits.base}", traits.noun.lemma]
+    if not traits.name:
+        return own, [*own, *([traits.type] if traits.type and traits.form in ("definite", "demonstrative") else [])]
+    words = [word for word in traits.name.lower().replace(".", "").split() if word not in CONNECTORS]
+    own += [*words[::-1][:4], *(["".join(word[0] for word in words)] if len(words) > 1 else [])]
+    return [*own, traits.type or ""], own
+
+
+def _far(mentions: Mentions) -> Iterator[tuple[int, int]]:
+    filed: dict[str, list[int]] = defaultdict(list)
+    for i, traits in enumerate(mentions.traits):
+        own, wanted = _keys(traits)
+        found: dict[int, None] = {}
+        for key in wanted if i > WINDOW else ():
+            if (earlier := filed.get(key)) and (end := bisect_left(earlier, i - WINDOW)):
+                found.update(dict.fromkeys([*reversed(earlier[max(end - PER_KEY, 0) : end]), earlier[0]]))
+        yield from ((i, j) for j in list(found)[:FAR])
+        for key in set(own):
+            filed[key].append(i)
+
+
+def _speakers(mentions: Mentions) -> Iterator[tuple[int, int]]:
+    """An "I" may refer to its speaker, even to one who is named after the quotation."""
+    speakers = mentions.speech[1]
+    for i in np.flatnonzero((mentions.person == 1) & (speakers >= 0)).tolist():
+        yield i, speakers[i]
+
+
+def allowed(mentions: Mentions, i: Indices, j: Indices) -> Flags:
+    """Leaves out a speaker's links into their own quotation, which would let the two choose each other."""
+    return np.asarray((mentions.speech[1][j] != i) | (mentions.person[j] != 1))

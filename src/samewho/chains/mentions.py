@@ -1,0 +1,218 @@
+"""A document's candidate mentions, with everything known of each one as arrays."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
+from samewho.chains.network import Nodes
+from samewho.chains.schemes import Scheme
+from samewho.chains.traits import Traits, describe
+from samewho.language.candidates import Candidate, clause
+from samewho.language.parse import Parse
+from samewho.language.quotes import find_quotes
+from samewho.model import TYPES
+
+# The width of spaCy's contextual vectors in the pipelines that we train with.
+VECTOR_WIDTH = 96
+_SUBJECTS = ("nsubj", "nsubjpass")
+_GENDERS, _NUMBERS = (None, "female", "male"), (None, "singular", "plural")
+
+
+def _indices(values: Iterable[int]) -> Indices:
+    return np.fromiter(values, np.intp)
+
+
+def _flags(values: Iterable[object]) -> Flags:
+    return np.fromiter(map(bool, values), np.bool_)
+
+
+def _bits(sets: Iterable[frozenset[str]]) -> NDArray[np.uint64]:
+    """Sets of words as Bloom filters, so that overlap and inclusion are one operation on arrays."""
+    return np.fromiter((sum({1 << code(word) % 64 for word in words}) for words in sets), np.uint64)
+
+
+def repeats(values: Codes) -> tuple[Indices, Indices]:
+    """How many equal values stand before each one, and how many after."""
+    order = np.argsort(values, kind="stable")
+    ordered, places = values[order], np.arange(len(values))
+    before, after = np.empty_like(order), np.empty_like(order)
+    before[order] = places - np.searchsorted(ordered, ordered, "left")
+    after[order] = np.searchsorted(ordered, ordered, "right") - places - 1
+    return before, after
+
+
+class Tokens:
+    """The parse as arrays. Each has one more item than there are tokens, so that index -1 and the end are 'nothing'."""
+
+    def __init__(self, parse: Parse, *, use_vectors: bool) -> None:
+        self.word, self.tag = encode([*parse.lower, ""]), encode([*parse.tags, ""])
+        self.pos, self.dep = encode([*parse.pos, ""]), encode([*parse.deps, ""])
+        self.head = _indices([*(-1 if head == token else head for token, head in enumerate(parse.heads)), -1])
+        self.sentence, self.paragraph = _indices([*parse.sentences, -1]), _indices([*parse.paragraphs, -1])
+        self.depth = _indices([*parse.depths, 0])
+        self.entity = np.zeros(len(parse) + 1, np.uint32)
+        for start, end, label in parse.entities:
+            self.entity[start:end] = code(label)
+        self.vectors: Floats = np.zeros((len(parse) + 1, VECTOR_WIDTH), np.float32)
+        self.has_vectors = use_vectors and parse.vectors is not None and parse.vectors.shape[1] == VECTOR_WIDTH
+        if self.has_vectors:
+            self.vectors[:-1] = parse.vectors
+
+
+class Mentions:
+    """Arrays with an item for each candidate. A category is a code, and 0 stands for unknown where it is an index."""
+
+    def __init__(self, parse: Parse, tokens: Tokens, candidates: Sequence[Candidate], traits: Sequence[Traits]) -> None:
+        self.parse, self.tokens, self.candidates, self.traits = parse, tokens, candidates, traits
+        self.head = _indices(c.head for c in candidates)
+        self.start, self.end = _indices(c.start for c in candidates), _indices(c.end for c in candidates)
+        self.zero = _flags(c.kind == "zero" for c in candidates)
+        self.pronoun = _flags(c.pronoun for c in candidates)
+        self.kind, self.form = encode(c.kind for c in candidates), encode(t.form for t in traits)
+        self.text, self.base = encode(t.text for t in traits), encode(t.base for t in traits)
+        self.lemma = encode(t.noun.lemma for t in traits)
+        self.gender = _indices(_GENDERS.index(t.gender) for t in traits)
+        self.number = _indices(_NUMBERS.index(t.number) for t in traits)
+        self.type = _indices(0 if t.type is None else TYPES.index(t.type) + 1 for t in traits)
+        self.person = _indices(t.person for t in traits)
+        self.supersense = _indices(t.noun.supersense for t in traits)
+        self.label = encode(c.name and c.name.label for c in candidates)
+        self.sentence = tokens.sentence[self.head]
+        # A dropped subject and an enclitic depend on the verb that they are placed on.
+        on_verb = self.zero | _flags(c.enclitic for c in candidates)
+        self.governor = np.where(on_verb, _indices(clause(parse, c.head) for c in candidates), tokens.head[self.head])
+        self.dep = np.where(self.zero, code("nsubj"), np.where(on_verb, code("obj"), tokens.dep[self.head]))
+        self.subject = np.isin(self.dep, encode(_SUBJECTS))
+
+    @classmethod
+    def of(cls, parse: Parse, candidates: Sequence[Candidate], *, use_vectors: bool) -> "Mentions":
+        return cls(parse, Tokens(parse, use_vectors=use_vectors), candidates, describe(parse, candidates))
+
+    def __len__(self) -> int:
+        return len(self.candidates)
+
+    def take(self, which: Indices) -> "Mentions":
+        kept = which.tolist()
+        return Mentions(self.parse, self.tokens, [self.candidates[n] for n in kept], [self.traits[n] for n in kept])
+
+    @cached_property
+    def texts(self) -> NDArray[np.object_]:
+        return np.array([t.text for t in self.traits], object)
+
+    @cached_property
+    def text_lengths(self) -> Indices:
+        return _indices(len(t.text) for t in self.traits)
+
+    @cached_property
+    def stem(self) -> Codes:
+        return encode(t.noun.lemma[:5] for t in self.traits)
+
+    @cached_property
+    def capitalised(self) -> Flags:
+        return _flags(self.parse.words[c.start][0].isupper() for c in self.candidates)
+
+    @cached_property
+    def words(self) -> NDArray[np.uint64]:
+        return _bits(t.words for t in self.traits)
+
+    @cached_property
+    def modifiers(self) -> NDArray[np.uint64]:
+        return _bits(t.modifiers for t in self.traits)
+
+    @cached_property
+    def numerals(self) -> NDArray[np.uint64]:
+        return _bits(t.numerals for t in self.traits)
+
+    @cached_property
+    def possessor(self) -> Codes:
+        return encode(t.possessor for t in self.traits)
+
+    @cached_property
+    def names(self) -> tuple[list[str], Indices]:
+        """The distinct names, the first of which is empty, and each mention's place among them."""
+        places = {"": 0}
+        numbers = _indices(places.setdefault(t.name, len(places)) for t in self.traits)
+        return list(places), numbers
+
+    @cached_property
+    def senses(self) -> Indices:
+        return np.array([(*t.noun.senses, 0, 0, 0)[:3] for t in self.traits], np.intp).reshape(-1, 3)
+
+    @cached_property
+    def lineage(self) -> Indices:
+        """The five synsets above each mention's first."""
+        return np.array([(*t.noun.lineage[1:], 0, 0, 0, 0, 0)[:5] for t in self.traits], np.intp).reshape(-1, 5)
+
+    @cached_property
+    def speech(self) -> tuple[Indices, Indices]:
+        """The quotation that holds each mention, and the mention that speaks it; -1 for none."""
+        quotes = find_quotes(self.parse, self.candidates)
+        holder = np.full(len(self.parse), -1)
+        for number, quote in enumerate(quotes):
+            holder[quote.start : quote.end] = number
+        return holder[self.head], _indices([*(quote.speaker for quote in quotes), -1])[holder[self.head]]
+
+    def nodes(self, scheme: Scheme) -> Nodes:
+        tokens, head, governor = self.tokens, self.head, self.governor
+        quote, speaker = self.speech
+        sentence_start = _indices(self.parse.sentence_starts)[self.sentence]
+        features = {
+            "scheme": np.full(len(self), scheme),
+            "scheme and form": mix(self.form, scheme),
+            "vectors": np.full(len(self), tokens.has_vectors),
+            "form": self.form,
+            "kind": mix(self.kind, self.type, self.number),
+            "lemma": self.lemma,
+            "tag": tokens.tag[head],
+            "label": mix(self.label, tokens.entity[head]),
+            "supersense": self.supersense,
+            "hypernym": self.lineage[:, 1],
+            "agreement": mix(self.gender, self.number, self.person),
+            "dep": self.dep,
+            "dep and form": mix(self.dep, self.form),
+            "dep and kind": mix(self.dep, self.kind, scheme),
+            "governor": tokens.word[governor],
+            "governor's role": mix(self.dep, tokens.pos[governor], tokens.dep[governor]),
+            "governor's governor": mix(tokens.dep[governor], tokens.dep[tokens.head[governor]]),
+            "first word": tokens.word[self.start],
+            "last tag": tokens.pos[self.end - 1],
+            "word before": tokens.word[self.start - 1],
+            "word after": tokens.word[self.end],
+            "word after head": tokens.word[head + 1],
+            "tags around": mix(tokens.pos[self.start - 1], tokens.pos[self.end]),
+            "length": bucket(self.end - self.start),
+            "place in sentence": bucket(self.start - sentence_start),
+            "place in document": bucket(self.sentence),
+            "depth": bucket(tokens.depth[head]),
+            "speech": mix(quote >= 0, speaker >= 0, np.isin(np.arange(len(self)), speaker), self.person),
+            "dialogue": np.full(len(self), int(np.sqrt(100 * np.mean(self.person < 3))) if len(self) else 0),
+            "document length": np.full(len(self), bucket(len(self.parse) // 32)),
+        }
+        for name, values in (("lemma", self.lemma), ("base", self.base), ("text", self.text)):
+            before, after = repeats(values)
+            features[f"{name} before"] = mix(bucket(before), self.kind)
+            features[f"{name} after"] = mix(bucket(after), self.kind)
+        structure = list(zip(*map(self._structure, self.candidates), strict=True)) or [()] * 5
+        features |= {f"structure {n}": encode(column) for n, column in enumerate(structure)}
+        return Nodes(stack(features), np.hstack([tokens.vectors[at] for at in (head, self.start, governor)]))
+
+    def _structure(self, c: Candidate) -> tuple[Hashable, ...]:
+        """The shape of a phrase and of its clause, which betrays an empty "it", as in "it is clear that ..."."""
+        parse = self.parse
+        top = clause(parse, c.head) if c.kind == "zero" else parse.heads[c.head]
+        below, beside = parse.children[c.head], parse.children[top]
+        complement = next((parse.lower[t] for t in beside if parse.deps[t] in ("acomp", "attr", "expl:pass")), "")
+        role = (c.named, c.nested, c.coordinated, bool(c.enclitic), c.name and min(c.name.end - c.name.start, 4))
+        return (
+            (*role, c.name and c.name.titled, parse.words[c.head][0].isupper()),
+            tuple(sorted({parse.deps[t] for t in below if t < c.head} - {"punct", "case"})),
+            tuple(sorted({parse.deps[t] for t in below if t > c.head} - {"punct"})),
+            c.pronoun and tuple(sorted({parse.deps[t] for t in beside} & _CLAUSAL)),
+            c.pronoun and complement,
+        )
+
+
+_CLAUSAL = frozenset({"acomp", "attr", "ccomp", "xcomp", "csubj", "dobj", "obj", "expl:pass", "expl:impers", "nsubj"})

@@ -1,0 +1,94 @@
+"""From links to chains."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from samewho.chains.codes import Floats
+from samewho.chains.mentions import Mentions
+from samewho.chains.network import Rows
+from samewho.names import compare
+
+# The names of a chain that a new one is checked against.
+_NAMES = 8
+
+
+def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """The paper's clustering: every link joins two chains. Each mention gets its chain's first mention."""
+    chains = DisjointSet(range(count))
+    for i, j in links:
+        chains.merge(i, j)
+    firsts: dict[int, int] = {}
+    return [firsts.setdefault(chains[n], n) for n in range(count)]
+
+
+@dataclass(slots=True)
+class _Claims:
+    """What a chain is sure of. A name's gender is a guess, so only pronouns and nouns such as "wife" count."""
+
+    genders: set[str]
+    numbers: set[str]
+    people: list[str]
+    names: list[str]
+
+    @classmethod
+    def of(cls, mentions: Mentions, n: int) -> "_Claims":
+        candidate, traits, lexicon = mentions.candidates[n], mentions.traits[n], mentions.parse.lexicon
+        pronoun = candidate.pronoun
+        natural = pronoun.human if pronoun else traits.noun.lemma in lexicon.gendered_nouns and not candidate.named
+        titled = candidate.name is not None and candidate.name.titled
+        genders = {traits.gender} if traits.gender and (natural or titled) else set()
+        one_person = traits.type == "PER" and traits.number == "singular" and (candidate.name or traits.gender)
+        numbers = {"many"} if candidate.coordinated else {"one"} if one_person else set()
+        names = [traits.name] if traits.name else []
+        return cls(set(genders), numbers, names if traits.type == "PER" and candidate.named else [], list(names))
+
+    def conflicts(self, other: "_Claims") -> bool:
+        for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
+            if mine and theirs and mine != theirs:
+                return True
+        if any(compare(a, b).relation == "conflict" for a in self.names for b in other.names):
+            return True
+        full = [[name for name in side.people if " " in name] for side in (self, other)]
+        return all(full) and all(compare(a, b, "PER").relation == "different" for a in full[0] for b in full[1])
+
+    def absorb(self, other: "_Claims") -> None:
+        self.genders |= other.genders
+        self.numbers |= other.numbers
+        self.people = list(dict.fromkeys(self.people + other.people))[:_NAMES]
+        self.names = list(dict.fromkeys(self.names + other.names))[:_NAMES]
+
+
+def merge_best_first(
+    mentions: Mentions, rows: Rows, chances: Floats, bar: Floats, *, guarded: bool = True
+) -> list[int]:
+    """Takes the surest mentions first. Each joins the chain that most of its probability goes to, if that passes its
+    bar and the two do not conflict in name, gender or number.
+    """
+    count = len(mentions)
+    starts = np.searchsorted(rows.first, np.arange(count + 1)).tolist()
+    seconds, weights = rows.second.tolist(), chances.tolist()
+    linked = np.bincount(rows.first, chances, count)
+    best = np.zeros(count, np.float32)
+    np.maximum.at(best, rows.first, chances)
+    chains = DisjointSet(range(count))
+    claims = [_Claims.of(mentions, n) for n in range(count)]
+    for n in np.argsort(-(best + linked), kind="stable").tolist():
+        if linked[n] <= bar[n]:
+            continue
+        totals: dict[int, float] = {}
+        for row in range(starts[n], starts[n + 1]):
+            other = chains[seconds[row]]
+            totals[other] = totals.get(other, 0.0) + weights[row]
+        own = chains[n]
+        for other in sorted(totals, key=totals.__getitem__, reverse=True):
+            if totals[other] <= bar[n] or other == own:
+                break
+            if not (guarded and claims[own].conflicts(claims[other])):
+                claims[own].absorb(claims[other])
+                chains.merge(own, other)
+                claims[chains[own]] = claims[own]
+                break
+    return agglomerate(count, ((n, chains[n]) for n in range(count)))

@@ -1,0 +1,80 @@
+"""A trained model for one language, and its file: NumPy arrays in a zip archive, with no pickle."""
+
+import json
+import zipfile
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.chains.codes import Floats
+from samewho.chains.network import Network, Vocabulary
+from samewho.chains.skipcor import SkipCor
+from samewho.model import Lang, ModelError
+
+# Raise this when the arrays, or any feature function that they were fitted to, change.
+FORMAT = 1
+NETWORKS = ("detector", "edges", "ranker", "scorer")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChainModel:
+    lang: Lang
+    # The spaCy pipeline whose contextual vectors the networks have learned to read.
+    pipeline: str
+    detector: Network
+    edges: Network
+    ranker: Network
+    scorer: Network
+    skipcor: SkipCor
+
+    def save(self, stream: IO[bytes]) -> None:
+        about: dict[str, object] = {"format": FORMAT, "lang": self.lang, "pipeline": self.pipeline}
+        about |= {"skips": self.skipcor.skips, "pairwise": self.skipcor.pairwise}
+        arrays: dict[str, NDArray[Any]] = {
+            "about": np.array(json.dumps(about)),
+            "skipcor.transitions": self.skipcor.transitions,
+            **_pack("skipcor.weights", self.skipcor.weights, axis=0),
+        }
+        for name in NETWORKS:
+            network: Network = getattr(self, name)
+            arrays |= {f"{name}.nodes": network.node_words.keys, f"{name}.rows": network.row_words.keys}
+            for part, weights in network.weights.items():
+                key = f"{name}.weights.{part}"
+                arrays |= _pack(key, weights, axis=1) if part.endswith("embeddings") else {key: weights}
+        np.savez_compressed(stream, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, stream: IO[bytes], name: str) -> "ChainModel":
+        try:
+            with np.load(stream, allow_pickle=False) as file:
+                about = json.loads(str(file["about"]))
+                if about["format"] > FORMAT:
+                    raise ModelError(f"{name} is a model of format {about['format']}, newer than this; upgrade samewho")
+                arrays = dict(file)
+            weights, transitions = _unpack(arrays, "skipcor.weights"), arrays["skipcor.transitions"]
+            return cls(
+                lang=about["lang"],
+                pipeline=about["pipeline"],
+                skipcor=SkipCor(tuple(about["skips"]), weights, transitions, about["pairwise"]),
+                **{network: _network(arrays, network) for network in NETWORKS},
+            )
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise ModelError(f"{name} is not a whole samewho model; give a file that `samewho train` wrote") from error
+
+
+def _pack(key: str, weights: Floats, axis: int) -> dict[str, NDArray[Any]]:
+    """A byte for each weight. That is a quarter of the size, and moves no score by as much as 0.1 points."""
+    scale = np.maximum(abs(weights).max(axis, keepdims=True) / 127, 1e-9, dtype=np.float32)
+    return {key: np.rint(weights / scale).astype(np.int8), f"scale.{key}": scale}
+
+
+def _unpack(arrays: dict[str, NDArray[Any]], key: str) -> Floats:
+    return np.asarray(arrays[key] * arrays.get(f"scale.{key}", 1), np.float32)
+
+
+def _network(arrays: dict[str, NDArray[Any]], name: str) -> Network:
+    prefix = f"{name}.weights."
+    weights = {key.removeprefix(prefix): _unpack(arrays, key) for key in arrays if key.startswith(prefix)}
+    return Network(weights, Vocabulary(arrays[f"{name}.nodes"]), Vocabulary(arrays[f"{name}.rows"]))

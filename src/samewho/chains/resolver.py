@@ -1,0 +1,91 @@
+"""A parse in, its mentions and chains out."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from samewho.chains import linking, spans
+from samewho.chains.mentions import Mentions
+from samewho.chains.models import ChainModel
+from samewho.chains.named import NamedChains, name_within
+from samewho.chains.schemes import Scheme
+from samewho.language.candidates import find_candidates
+from samewho.language.given import given_candidates
+from samewho.language.parse import Parse
+from samewho.model import Mention, Span
+from samewho.model.summary import Chain
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    """Every mention, by start and then longest first, and the chains that have a name."""
+
+    mentions: list[Mention]
+    chains: list[Chain]
+
+
+def resolve_chains(
+    parse: Parse, model: ChainModel, *, published: bool = False, given: Sequence[Mention] | None = None
+) -> Resolved:
+    """With `given`, those are the mentions. With `published`, SkipCor links them as in the paper."""
+    candidates, origins = find_candidates(parse), list[int]()
+    if given is not None:
+        candidates, origins = given_candidates(parse, candidates, given)
+    if not candidates:
+        return Resolved([replace(mention, chain=n) for n, mention in enumerate(given or ())], [])
+    mentions = Mentions.of(parse, candidates, use_vectors=parse.pipeline == model.pipeline)
+    if given is None:
+        mentions = mentions.take(linking.detect(mentions, mentions.nodes(Scheme.MAIN), model.detector))
+        if not len(mentions):
+            return Resolved([], [])
+    nodes = mentions.nodes(Scheme.MAIN if given is None else Scheme.GIVEN)
+    if published:
+        chains = linking.link_as_published(mentions, model.skipcor)
+    else:
+        chains = linking.link(
+            mentions, nodes, linking.first_look(mentions, nodes, model.ranker, model.skipcor), model.scorer
+        )
+    if given is None:
+        which = spans.worth_reporting(mentions, chains)
+        settled = spans.settle(mentions, chains, which, *spans.choose_edges(mentions, nodes, which, model.edges))
+        return _report(mentions, chains, settled, {})
+    own = {n: given[origin] for n, origin in enumerate(origins)}
+    resolved = _report(mentions, chains, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)
+    # A span that holds no token is still the user's mention.
+    blank = [given[origin] for origin in sorted(set(range(len(given))) - set(origins))]
+    resolved.mentions.extend(replace(mention, chain=len(origins) + n) for n, mention in enumerate(blank))
+    return resolved
+
+
+def _report(
+    mentions: Mentions, chains: Sequence[int], settled: Mapping[int, Span], given: Mapping[int, Mention]
+) -> Resolved:
+    parse = mentions.parse
+    members: dict[int, list[int]] = defaultdict(list)
+    for n in settled:
+        members[chains[n]].append(n)
+    named, found, reported = NamedChains(mentions, settled), [], []
+    for number, group in enumerate(members.values()):
+        offsets = {n: (given[n].start, given[n].end) if given else _offsets(mentions, n, settled[n]) for n in group}
+        chain = named.chain(number, min(offsets.values())[0], group)
+        found += [chain] if chain else []
+        types = [mentions.traits[n].type for n in group]
+        kind = chain.type if chain else max(filter(None, types), key=types.count, default=None)
+        for n in group:
+            candidate = mentions.candidates[n]
+            name, (start, end) = name_within(candidate, settled[n]), offsets[n]
+            mention = Mention(
+                start=start,
+                end=end,
+                kind="nominal" if candidate.name and not name else candidate.kind,
+                type=(given[n].type if given else None) or kind,
+                name_span=(max(parse.starts[name.start], start), min(parse.ends[name.end - 1], end)) if name else None,
+                chain=number,
+            )
+            reported.append(mention)
+    return Resolved(sorted(reported, key=lambda mention: (mention.start, -mention.end)), found)
+
+
+def _offsets(mentions: Mentions, n: int, span: Span) -> Span:
+    end, enclitic = mentions.parse.ends[span[1] - 1], mentions.candidates[n].enclitic
+    return end - enclitic if enclitic else mentions.parse.starts[span[0]], end

@@ -1,0 +1,144 @@
+"""SkipCor (Žitnik, Šubelj and Bajec 2014): a linear-chain CRF for each skip, over sequences of mentions.
+
+In the sequences of skip s, mention i follows mention i - s - 1, and is labelled C if the two corefer, else O. Arrays
+here have a row for each mention and a column for each skip, so all the sequences are decoded at once.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, encode, mix, stack
+from samewho.chains.mentions import Mentions
+from samewho.chains.pairs import Column, Pairs
+
+T = TypeVar("T")
+
+SKIPS = tuple(range(26))
+# Features are hashed into this many bits; bucket 0 holds no feature and bucket 1 marks the start of a sequence.
+BITS = 17
+NOTHING, START = 0, 1
+# The paper's Table 2, where a function looks at a mention and the one before it in its sequence.
+BIGRAMS = (
+    *("starts_upper_twice", "string_match", "gender_match", "number_match", "is_appositive", "alias", "is_prefix"),
+    *("is_suffix", "similarity_value", "is_pronoun", "same_sentence", "hearst_co_occurrence", "sentence_distance"),
+    *("is_quoted", "substring_match", "starts_with", "ends_with", "mention_type", "relative_pronoun", "wordnet"),
+    *("wordnet_synset", "entity_type", "length_difference", "is_demonstrative", "parse_tree_path", "speaker"),
+    *("head_match", "word_overlap"),
+)
+
+
+def skip_mention_sequences(mentions: Sequence[T], skip: int) -> list[Sequence[T]]:
+    return [mentions[first :: skip + 1] for first in range(min(skip + 1, len(mentions)))]
+
+
+def labels(chains: Sequence[object]) -> list[str]:
+    """The label of each mention of a sequence, given its chain."""
+    return ["C" if n and chain == chains[n - 1] else "O" for n, chain in enumerate(chains)]
+
+
+class Sequences:
+    """The feature functions that look at single mentions, at offsets along a sequence."""
+
+    def __init__(self, mentions: Mentions, *, pairwise: bool = False) -> None:
+        self.mentions, self.pairwise = mentions, pairwise
+        texts, tokens = mentions.texts.tolist(), mentions.tokens
+        # The last item stands for a place outside the sequence.
+        self.affixes = {
+            f"{name}_value_{length}": encode([*(text[part] for text in texts), None])
+            for length in (2, 3)
+            for name, part in (("prefix", slice(length)), ("suffix", slice(-length, None)))
+        }
+        self.value, self.pos = np.append(mentions.text, 0), np.append(tokens.pos[mentions.head], 0)
+
+    def unigrams(self, i: Indices, j: Indices) -> dict[str, Column]:
+        m, tokens = self.mentions, self.mentions.tokens
+        at = {offset: i + offset * (i - j) for offset in range(-5, 6)}
+        for offset, place in at.items():
+            # SkipCorPair's sequences hold two mentions and nothing else.
+            place[(place < 0) | (place >= len(m)) | (self.pairwise and offset not in (-1, 0))] = -1
+        features: dict[str, Column] = {
+            "target_label_distribution": np.zeros(len(i)),
+            "starts_upper": m.capitalised[i],
+            "gender_value": m.gender[i],
+            "parse_tree_mention_depth": bucket(tokens.depth[m.head[i]]),
+        }
+        parent = m.head[i]
+        for height in (1, 2, 3):
+            features[f"parse_tree_parent_value_{height}"] = tokens.dep[parent]
+            parent = tokens.head[parent]
+        features |= {f"{name} {o}": affix[at[o]] for name, affix in self.affixes.items() for o in at}
+        features |= {f"consequent_value {o}": mix(self.value[at[o - 1]], self.value[at[o]]) for o in range(-4, 5)}
+        return features | {f"offset_match {o}": self.pos[at[o - 1]] == self.pos[at[o]] for o in range(-2, 3)}
+
+    def buckets(self, pairs: Pairs, which: Indices) -> Codes:
+        """Every feature of the chosen pairs, hashed."""
+        features = self.unigrams(pairs.i[which], pairs.j[which]) | {name: pairs[name][which] for name in BIGRAMS}
+        return np.asarray(np.maximum(stack(features) >> (32 - BITS), START + 1))
+
+
+def columns(skips: Sequence[int], i: Indices, j: Indices) -> tuple[Indices, Indices]:
+    """The pairs that are neighbours in some sequence, and the column of each one's skip. Skips are in order."""
+    column = np.minimum(np.searchsorted(skips, i - j - 1), len(skips) - 1)
+    which = np.flatnonzero(np.asarray(skips)[column] == i - j - 1)
+    return which, column[which]
+
+
+@dataclass(frozen=True, slots=True)
+class SkipCor:
+    """With two labels only a difference matters: `weights[bucket, skip]` is the weight for C less that for O.
+
+    `transitions[skip, previous, next]` is indexed by O as 0 and C as 1.
+    """
+
+    skips: tuple[int, ...]
+    weights: Floats
+    transitions: Floats
+    pairwise: bool = False
+
+    def blank(self, count: int) -> Floats:
+        """The emissions of mentions that each start a sequence, to be overwritten for those that do not."""
+        return np.tile(self.weights[START], (count, 1))
+
+    def emit(self, sequences: Sequences, pairs: Pairs, emissions: Floats) -> None:
+        which, column = columns(self.skips, pairs.i, pairs.j)
+        places = sequences.buckets(pairs, which) * np.uint32(len(self.skips)) + column.astype(np.uint32)[:, None]
+        emissions[pairs.i[which], column] = self.weights.take(places).sum(1)
+
+    def log_odds(self, emissions: Floats) -> Floats:
+        """The marginal log-odds of C at each place, by the forward-backward algorithm."""
+        return self._sweep(emissions, np.logaddexp)
+
+    def viterbi(self, emissions: Floats) -> Flags:
+        """Where the likeliest labelling has C: the same sweep, with the best path in place of the sum over paths."""
+        return self._sweep(emissions, np.maximum) > 0
+
+    def links(self, emissions: Floats) -> list[tuple[int, int]]:
+        i, column = np.nonzero(self.viterbi(emissions))
+        j = i - np.array(self.skips)[column] - 1
+        return list(zip(i[j >= 0].tolist(), j[j >= 0].tolist(), strict=True))
+
+    def _sweep(self, emissions: Floats, combine: Callable[[Floats, Floats], Floats]) -> Floats:
+        count, width = emissions.shape
+        if self.pairwise:
+            return emissions + _message(self.weights[START], self.transitions.transpose(1, 2, 0), combine)
+        # The backward pass is a forward pass over the reversed text, so the two run side by side.
+        own = np.hstack([emissions, emissions[::-1]])
+        transitions = np.concatenate([self.transitions, self.transitions.transpose(0, 2, 1)]).transpose(1, 2, 0).copy()
+        steps, lanes = np.tile(np.array(self.skips) + 1, 2), np.arange(2 * width)
+        incoming: NDArray[np.float32] = np.zeros((count + steps.max()) * 2 * width, np.float32)
+        onward = steps * 2 * width + lanes
+        for t in range(count):
+            here = t * 2 * width
+            incoming[here:][onward] = _message(own[t] + incoming[here : here + 2 * width], transitions, combine)
+        messages = incoming.reshape(-1, 2 * width)[:count]
+        return emissions + messages[:, :width] + messages[::-1, width:]
+
+
+def _message(log_odds: Floats, transitions: Floats, combine: Callable[[Floats, Floats], Floats]) -> Floats:
+    """What the log-odds of C at one place add to those at the next."""
+    both = combine(transitions[0], transitions[1] + log_odds)
+    return np.asarray(both[1] - both[0])

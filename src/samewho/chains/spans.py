@@ -1,0 +1,71 @@
+"""Settles the span of each mention that is reported."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from samewho.chains.codes import Indices
+from samewho.chains.edges import edge_rows
+from samewho.chains.mentions import Mentions
+from samewho.chains.network import Network, Nodes, ranks
+from samewho.model import Span
+
+_MODIFIERS = frozenset({"compound", "appos", "attr", "flat", "dep"})
+
+
+def worth_reporting(mentions: Mentions, chains: Sequence[int]) -> Indices:
+    """Every mention that corefers with another; of the rest, names and what stands for a person, a body or a place."""
+    sizes, deps = Counter(chains), mentions.parse.deps
+    kept = []
+    for n, (candidate, traits) in enumerate(zip(mentions.candidates, mentions.traits, strict=True)):
+        if candidate.nested:
+            alone = traits.type == "LOC"
+        else:
+            alone = bool(candidate.name) or (traits.type is not None and deps[candidate.head] not in _MODIFIERS)
+        if alone or sizes[chains[n]] > 1:
+            kept.append(n)
+    return np.array(kept, np.intp)
+
+
+def choose_edges(mentions: Mentions, nodes: Nodes, which: Indices, edges: Network) -> tuple[Indices, Indices]:
+    """The first token of each mention in `which`, and the token after its last."""
+    starts, ends = mentions.start[which], mentions.end[which]
+    fixed = mentions.pronoun[which] | np.array([mentions.candidates[n].nested for n in which.tolist()], np.bool_)
+    phrases = np.flatnonzero(~fixed)
+    encoded = edges.encode(nodes.take(which[phrases]))
+    for right, chosen in ((False, starts), (True, ends)):
+        rows, options = edge_rows(mentions, which[phrases], right=right)
+        chosen[phrases] = options[ranks(rows.first, edges.score(encoded, rows)) == 0]
+    return starts, ends
+
+
+def settle(
+    mentions: Mentions, chains: Sequence[int], which: Indices, starts: Indices, ends: Indices
+) -> dict[int, Span]:
+    """Token spans that are all different, and that nest where they meet."""
+    sizes, candidates = Counter(chains), mentions.candidates
+    spans: dict[int, Span] = dict(zip(which.tolist(), zip(starts.tolist(), ends.tolist(), strict=True), strict=True))
+    # In "the capital, Dhaka" the whole phrase carries the name, so the name alone is no second mention.
+    carried = {
+        name
+        for n, (start, end) in spans.items()
+        if (name := candidates[n].name) and not candidates[n].named and start <= name.start and name.end <= end
+    }
+    taken: dict[tuple[Span, bool], int] = {}
+    for n in sorted(spans, key=lambda n: (sizes[chains[n]] == 1, candidates[n].core[0] - candidates[n].core[1])):
+        candidate = candidates[n]
+        if not (sizes[chains[n]] == 1 and candidate.named and candidate.name in carried):
+            free = [span for span in (spans[n], candidate.core) if (span, candidate.kind == "zero") not in taken]
+            taken.update({(span, candidate.kind == "zero"): n for span in free[:1]})
+    settled: dict[int, Span] = {}
+    open_ends: list[int] = []
+    for ((start, end), zero), n in sorted(taken.items(), key=lambda item: (item[0][0][0], -item[0][0][1])):
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if open_ends and candidates[n].core[1] <= open_ends[-1] < end and ((start, open_ends[-1]), zero) not in taken:
+            end = open_ends[-1]
+            taken[(start, end), zero] = n
+        open_ends.append(end)
+        settled[n] = start, end
+    return settled

@@ -1,0 +1,110 @@
+"""`samewho entities` and `samewho show`."""
+
+import sys
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from samewho.export.highlight import passages, printable
+from samewho.export.records import entity_record, json_line, mention_record
+from samewho.model import Entity
+
+if TYPE_CHECKING:
+    from samewho.corpus import Corpus
+
+StorePath = Annotated[Path, typer.Argument(metavar="STORE", help="A store that `samewho resolve` made.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+ROWS = 40
+DOCUMENTS = 10
+PASSAGES = 3
+
+
+def entities(
+    store: StorePath,
+    type: Annotated[str | None, typer.Option(help="PER, ORG, LOC or MISC.")] = None,
+    search: Annotated[str | None, typer.Option(help="Part of any alias. Case and accents are ignored.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=0, help=f"The most to list; 0 for all. [default: {ROWS}, and all with --json]")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the entities, those in the most documents first."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        found = corpus.search(search, type=type)
+        if as_json:
+            sys.stdout.writelines(json_line(entity_record(entity)) for entity in islice(found, limit or None))
+            return
+        shown = list(islice(found, ROWS if limit is None else limit or None))
+        if shown:
+            _print_table(shown)
+        if not shown or len(shown) < len(found):
+            more = f"{len(shown):,} of {len(found):,} entities; --limit 0 lists them all."
+            typer.echo(more if shown else "No entity matches.", err=True)
+
+
+def _print_table(shown: list[Entity]) -> None:
+    import shutil
+
+    names = [printable(entity.name) for entity in shown]
+    width = min(max(map(len, names)), 40)
+    lines = [f"{'ID':9}  TYPE   DOCS  MENTIONS  {'NAME':{width}}  KNOWN FOR"]
+    for e, name in zip(shown, names, strict=True):
+        known = printable("; ".join(e.keyphrases[:2]))
+        lines.append(
+            f"{e.id:9}  {e.type:4}  {e.document_count:5}  {e.mention_count:8}  {name:{width}}  {known}".rstrip()
+        )
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    typer.echo("\n".join(line if len(line) <= columns else line[: columns - 1] + "…" for line in lines))
+
+
+def show(
+    store: StorePath,
+    entity: Annotated[str, typer.Argument(help="An id or a name.")],
+    everything: Annotated[bool, typer.Option("--all", help="Show every mention in every document.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show an entity: its aliases, its documents and its mentions in context."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        found, *namesakes = corpus._matching(entity)
+        if as_json:
+            mentions = [{"document": m.document, "text": m.text, **mention_record(m)} for m in found.mentions]
+            sys.stdout.write(json_line(entity_record(found) | {"mentions": mentions}))
+        else:
+            _print_entity(corpus, found, everything)
+        if namesakes:
+            lines = [
+                f"  {e.id}  {e.name} ({e.document_count}): {'; '.join(e.keyphrases[:3])}" for e in namesakes[:DOCUMENTS]
+            ]
+            typer.echo("\n".join([f"\nOthers with this name: {len(namesakes)}", *map(_indented, lines)]), err=True)
+
+
+def _indented(line: str) -> str:
+    return "  " + printable(line).strip()
+
+
+def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
+    facts = {
+        "Aliases": ", ".join(entity.aliases),
+        "Known for": "; ".join(entity.keyphrases),
+        "Link": " ".join(filter(None, (entity.kb_id, entity.description))),
+    }
+    typer.echo(f"{typer.style(printable(entity.name), bold=True)}  {entity.type}  {entity.id}")
+    typer.echo(f"Documents: {entity.document_count:,}  Mentions: {entity.mention_count:,}")
+    for label, value in facts.items():
+        if value:
+            typer.echo(f"{label}: {printable(value)}")
+    mentions = corpus._store.documents.mentions_of(entity.id, -1 if everything else DOCUMENTS)
+    for id, group in groupby(mentions, lambda mention: mention.document):
+        typer.echo("\n" + typer.style(printable(id), fg="cyan"))
+        for passage in islice(passages(corpus.document(id).text, list(group)), None if everything else PASSAGES):
+            parts = (typer.style(f"[{text}]", fg="yellow", bold=True) if marked else text for text, marked in passage)
+            typer.echo("  " + "".join(parts))
+    if not everything and entity.document_count > DOCUMENTS:
+        typer.echo(f"\n{DOCUMENTS} of {entity.document_count:,} documents; --all shows every mention.", err=True)

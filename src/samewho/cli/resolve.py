@@ -1,0 +1,97 @@
+"""`samewho resolve`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from samewho.model import InputError, Lang, Report
+
+if TYPE_CHECKING:
+    from samewho.corpus import Corpus
+
+Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input.")]
+Language = Annotated[
+    Lang | None, typer.Option(help="The language of documents that do not state theirs. [default: detect]")
+]
+Jobs = Annotated[int | None, typer.Option(help="Worker processes. [default: one for each core]")]
+Lean = Annotated[float, typer.Option(help="Below 0, merge less across documents (precision); above 0, more (recall).")]
+KnowledgeBases = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--kb", help="An index from `samewho kb build`; wikidata, which sends names out; or none. Repeatable."
+    ),
+]
+
+
+def resolve(
+    inputs: Inputs,
+    store: Annotated[Path, typer.Option("--output", "-o", help="The store to make or add to.")] = Path("samewho.db"),
+    lang: Language = None,
+    kb: KnowledgeBases = None,
+    theta: Annotated[float | None, typer.Option(help="The least confidence for a match in a knowledge base.")] = None,
+    lean: Lean = 0.0,
+    jobs: Jobs = None,
+    prefix: Annotated[str, typer.Option(help="Put this before each document's id.")] = "",
+    given_mentions: Annotated[
+        bool, typer.Option("--given-mentions", help='Take each record\'s "mentions" in place of finding them.')
+    ] = False,
+    chains: Annotated[
+        Literal["default", "skipcor"], typer.Option(help="Link mentions our way, or by SkipCor as published.")
+    ] = "default",
+    model: Annotated[
+        list[Path] | None, typer.Option(help="A model from `samewho train`. One for each language.")
+    ] = None,
+) -> None:
+    """Find who is who in documents, and keep the result in a store."""
+    from samewho.cli.terminal import ProgressBars
+    from samewho.corpus import Corpus, Options, prepare
+    from samewho.store import Store
+
+    found, mistakes = usable(inputs)
+    options = Options(
+        lang=lang,
+        kb=kb or (),
+        theta=theta,
+        lean=lean,
+        jobs=jobs,
+        prefix=prefix,
+        given_mentions=given_mentions,
+        chains=chains,
+        model=model or (),
+    )
+    reader, settings = prepare(found, options)
+    with Corpus(Store(store, create=True)) as corpus:
+        with ProgressBars() as progress:
+            report = corpus._run(reader, settings, progress)
+        typer.echo(_summary(report, corpus, store), err=True)
+    if mistakes or not (report.added or report.updated or report.unchanged):
+        raise typer.Exit(1)
+
+
+def usable(inputs: list[Path]) -> tuple[list[Path], int]:
+    """The inputs that hold something to read, and how many do not. Each of those is reported at once."""
+    from samewho.read.inputs import files_in
+
+    found = []
+    for path in inputs:
+        try:
+            files_in(path)
+            found.append(path)
+        except InputError as error:
+            typer.echo(f"samewho: {error}", err=True)
+    if not found:
+        raise typer.Exit(1)
+    return found, len(inputs) - len(found)
+
+
+def _summary(report: Report, corpus: "Corpus", store: Path) -> str:
+    from samewho.cli.terminal import counted
+
+    others = {"updated": report.updated, "unchanged": report.unchanged, "skipped": len(report.skipped)}
+    done = ", ".join([f"Added {counted(report.added, 'document')}", *(f"{n:,} {w}" for w, n in others.items() if n)])
+    rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words else ""
+    held = f"{counted(len(corpus.documents), 'document')} and {counted(len(corpus.entities), 'entity')}"
+    following = f"Next: samewho entities {shlex.quote(str(store))}"
+    return f"{done} in {report.seconds:.1f} s{rate}.\n{store} holds {held}.\n{following}"

@@ -1,0 +1,1 @@
+"""Which summaries, across documents, are one entity."""

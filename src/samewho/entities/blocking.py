@@ -1,0 +1,23 @@
+"""Which names are clustered together."""
+
+from typing import Literal
+
+from samewho.model import EntityType
+from samewho.names import Aliases, compare
+
+Typed = tuple[str, EntityType]
+
+
+def relate(a: Typed, b: Typed, aliases: Aliases) -> Literal["variant", "short", "long"] | None:
+    """Variants share a block. A short form has a block of its own and finds its owners afterwards, so that it cannot
+    chain the blocks of all who bear it into one.
+    """
+    if (a[0], b[0]) in aliases:
+        return "variant"
+    if b < a:
+        reverse = relate(b, a, aliases)
+        return "short" if reverse == "long" else "long" if reverse == "short" else reverse
+    found = compare(a[0], b[0], a[1] if a[1] == b[1] else None)
+    if found.relation in ("short", "long"):
+        return found.relation
+    return "variant" if found.match else None

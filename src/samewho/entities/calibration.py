@@ -1,0 +1,27 @@
+"""Logistic models that turn evidence into probabilities. training/entities.py fits their weights."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Features = dict[str, NDArray[Any] | float]
+Weights = Mapping[str, Mapping[str, float]]
+
+
+@cache
+def shipped_weights() -> Weights:
+    weights: Weights = json.loads((files("samewho.entities") / "weights.json").read_text(encoding="utf-8"))
+    return weights
+
+
+def log_odds(features: Features, weights: Mapping[str, float]) -> NDArray[np.float64]:
+    return np.asarray(sum(weights.get(name, 0.0) * value for name, value in features.items()), np.float64)
+
+
+def probability(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))

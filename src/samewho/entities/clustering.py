@@ -1,0 +1,115 @@
+"""Clusters the summaries of one block of names into entities."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.entities.bisection import bisect
+from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
+from samewho.entities.evidence import Party, gather
+from samewho.entities.merges import cut, grow
+from samewho.entities.profiles import agreed_link
+from samewho.entities.similarity import Vectors
+from samewho.model.summary import Member, Statistics
+
+T = TypeVar("T")
+
+# All pairs are compared among this many summaries. A larger block is first bisected.
+ALL_PAIRS = 500
+# The summaries that stand for a cluster when it is compared with others.
+SAMPLE = 12
+# Another round of merging follows while a round leaves no more than this share to compare.
+_PROGRESS = 0.8
+# A cluster has a match in a knowledge base if this share of its summaries do.
+_LINKED = 0.25
+
+
+class Group(NamedTuple):
+    """Places in the block, in order, with the confidence in each, and the match in a knowledge base that they share."""
+
+    members: list[int]
+    confidences: list[float]
+    kb_id: str | None
+
+
+def spread(items: Sequence[T], most: int = SAMPLE) -> list[T]:
+    """A sample that is evenly spaced, and so the same in every run."""
+    return [items[n * len(items) // most] for n in range(most)] if len(items) > most else list(items)
+
+
+def known_groups(block: Sequence[Member]) -> list[list[int]]:
+    """Summaries with one match in a knowledge base are one entity from the start."""
+    groups = defaultdict(list)
+    for n, member in enumerate(block):
+        groups[member.summary.link.id if member.summary.link else n].append(n)
+    return list(groups.values())
+
+
+def cluster(
+    block: Sequence[Member],
+    statistics: Statistics,
+    lean: float = 0.0,
+    *,
+    purpose: str = "merges",
+    weights: Weights | None = None,
+) -> list[Group]:
+    """`lean` is added to the log-odds of every merge. `purpose` names the weights that judge a merge."""
+    weights = weights or shipped_weights()
+    groups = known_groups(block)
+    confidences = np.array([member.summary.link.confidence if member.summary.link else 1.0 for member in block])
+
+    def merge(some: list[list[int]]) -> Iterator[list[int]]:
+        parties = [Party(len(group), [block[n] for n in spread(group)]) for group in some]
+        members = [member for party in parties for member in party.sample]
+        everyone = np.arange(len(members))
+        tree = grow(parties, gather(members, statistics, everyone, everyone), weights["pairs"])
+        found, sure = cut(tree, probability(log_odds(tree.features, weights[purpose]) + lean))
+        owners = [n for n, party in enumerate(parties) for _ in party.sample]
+        for n, confidence in dict(zip(owners, sure.tolist(), strict=True)).items():
+            confidences[some[n]] = np.minimum(confidences[some[n]], confidence)
+        return (sorted(n for party in {owners[leaf] for leaf in leaves} for n in some[party]) for leaves in found)
+
+    while len(groups) > 1:
+        before = _load(groups)
+        parts = _parts(groups, block, statistics)
+        groups = sorted(group for part in parts for group in (merge(part) if len(part) > 1 else part))
+        if len(parts) == 1 or _load(groups) > _PROGRESS * before:
+            break
+    return [Group(group, confidences[group].tolist(), _kb_id([block[n] for n in group])) for group in groups]
+
+
+def _load(groups: Sequence[Sequence[int]]) -> int:
+    return sum(min(len(group), SAMPLE) for group in groups)
+
+
+def _parts(groups: list[list[int]], block: Sequence[Member], statistics: Statistics) -> list[list[list[int]]]:
+    """CROCS's sampled bisection, until each part is small enough for all its pairs to be compared."""
+    if _load(groups) <= ALL_PAIRS:
+        return [groups]
+    vectors = Vectors([block[group[len(group) // 2]] for group in groups], statistics)
+    random = np.random.default_rng(len(groups))
+
+    def similarity(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.float32]:
+        return np.asarray(vectors.cosines(rows, columns).mean(0))
+
+    parts, waiting = [], [np.arange(len(groups))]
+    while waiting:
+        items = waiting.pop()
+        part = [groups[n] for n in items.tolist()]
+        if _load(part) <= ALL_PAIRS:
+            parts.append(part)
+            continue
+        halves = bisect(items, similarity, random)
+        # Peeling off a few at a time would take quadratic time.
+        lopsided = max(map(len, halves)) > 0.95 * len(items)
+        waiting += np.array_split(np.concatenate(halves), 2) if lopsided else halves
+    return parts
+
+
+def _kb_id(members: Sequence[Member]) -> str | None:
+    link = agreed_link(member.summary for member in members)
+    linked = sum(member.summary.link is not None for member in members)
+    return link.id if link and linked >= _LINKED * len(members) else None

@@ -1,0 +1,81 @@
+"""A short form finds its owner: "Blair" joins Tony Blair or Cherie Blair, by context, or neither."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logsumexp
+
+from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
+from samewho.entities.evidence import Party, gather
+from samewho.entities.merges import name_features
+from samewho.model.summary import Statistics
+from samewho.names import ambiguity
+
+# Only this many owners are considered, those with the most documents; and this many short forms at a time.
+MOST_OWNERS = 200
+_AT_A_TIME = 200
+
+
+def owner_features(
+    shorts: Sequence[Party], owners: Sequence[Party], statistics: Statistics, weights: Mapping[str, float]
+) -> tuple[Features, NDArray[np.bool_]]:
+    """Matrices with a row for each short form's cluster and a column for each owner, and which pairs conflict."""
+    members = [member for party in (*shorts, *owners) for member in party.sample]
+    starts = [np.cumsum([0, *(len(party.sample) for party in side)]) for side in (shorts, owners)]
+    rows, columns = np.arange(starts[0][-1]), starts[0][-1] + np.arange(starts[1][-1])
+    evidence = gather(members, statistics, rows, columns)
+    counts = np.outer(np.diff(starts[0]), np.diff(starts[1]))
+
+    def mean(matrix: NDArray[np.generic] | float) -> NDArray[np.float64]:
+        by_owner = np.add.reduceat(np.asarray(matrix, np.float64), starts[1][:-1], 1)
+        return np.asarray(np.add.reduceat(by_owner, starts[0][:-1], 0) / counts)
+
+    context = log_odds({name: value for name, value in evidence.features.items() if name != "name"}, weights)
+    best = np.minimum(np.maximum.reduceat(context, starts[1][:-1], 1), 6)
+    short_size, owner_size = (np.log([party.size for party in side]) for side in (shorts, owners))
+    strength = mean(context) + owner_size / 2
+    summaries = [member.summary for member in members]
+    prior = name_features(summaries[: len(rows)])
+    short, longs = summaries[0], [party.sample[0].summary for party in owners]
+    features: Features = {
+        **prior,
+        "mean": mean(context),
+        "nearest": np.add.reduceat(best, starts[0][:-1], 0) / np.diff(starts[0])[:, None],
+        "against rivals": strength - logsumexp(strength, 1, keepdims=True),
+        "rivals": math.log(len(owners)),
+        "name": mean(evidence.features["name"]),
+        "acronym": float(short.name.isupper()),
+        "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
+        "owner is a person": np.array([long.type == "PER" for long in longs]),
+        "owner's ambiguity": np.array([ambiguity(long.name, long.type) for long in longs]),
+        "owner's size": owner_size,
+        "own size": short_size[:, None],
+        "outnumbers the owner": np.maximum(short_size[:, None] - owner_size, 0),
+        **{
+            name: mean(evidence.features[name])
+            for name in ("other type", "one is a person", "other gender", "same document")
+        },
+        "linked alone": np.array([[party.sample[0].summary.link is not None] for party in shorts]),
+    }
+    return features, mean(evidence.conflicts) > 0.5
+
+
+def find_owners(
+    shorts: Sequence[Party],
+    owners: Sequence[Party],
+    statistics: Statistics,
+    lean: float = 0.0,
+    weights: Weights | None = None,
+) -> Iterator[tuple[int, int, float]]:
+    """Yields (short form, owner, probability). A short form has one owner, so it never joins two namesakes."""
+    weights = weights or shipped_weights()
+    largest = sorted(range(len(owners)), key=lambda n: -owners[n].size)[:MOST_OWNERS]
+    rivals = [owners[n] for n in largest]
+    for first in range(0, len(shorts) if owners else 0, _AT_A_TIME):
+        features, conflicts = owner_features(shorts[first : first + _AT_A_TIME], rivals, statistics, weights["pairs"])
+        chances = np.where(conflicts, 0, probability(log_odds(features, weights["owners"]) + lean))
+        for short, row in enumerate(chances, first):
+            if row[best := int(row.argmax())] > 0.5:
+                yield short, largest[best], float(row[best])

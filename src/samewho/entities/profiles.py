@@ -1,0 +1,72 @@
+"""How an entity is shown: its name, its aliases and the phrases that tell it from its namesakes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from samewho.lexicon.terms import terms
+from samewho.model import Entity, EntityType
+from samewho.model.summary import Link, Member, Statistics, Summary
+from samewho.names import normal_form
+
+MOST_KEYPHRASES = 8
+# A description says more of who someone is than a name that occurs nearby.
+_DESCRIPTION_WEIGHT = 3.0
+
+
+def agreed_link(summaries: Iterable[Summary]) -> Link | None:
+    """The match in a knowledge base with the most confidence behind it."""
+    links = [summary.link for summary in summaries if summary.link]
+    votes: dict[str, float] = {}
+    for link in links:
+        votes[link.id] = votes.get(link.id, 0.0) + link.confidence
+    return max(links, key=lambda link: (votes[link.id], link.id), default=None)
+
+
+def profile(id: str, summaries: Sequence[Summary], sample: Sequence[Member], statistics: Statistics) -> Entity:
+    spellings: Counter[str] = Counter()
+    types: Counter[EntityType] = Counter()
+    for summary in summaries:
+        spellings.update(summary.names)
+        types[summary.type] += sum(summary.names.values())
+    link = agreed_link(summaries)
+    return Entity(
+        id=id,
+        name=display_name(summaries, spellings),
+        type=(link and link.type) or types.most_common(1)[0][0],
+        aliases=tuple(sorted(spellings, key=lambda name: (-spellings[name], name))),
+        keyphrases=keyphrases(sample, {term for name in spellings for term in terms(name)}, statistics),
+        kb_id=link.id if link else None,
+        description=(link and link.description) or None,
+        document_count=len({summary.document for summary in summaries}),
+        mention_count=sum(summary.mention_count for summary in summaries),
+    )
+
+
+def display_name(summaries: Sequence[Summary], spellings: Counter[str]) -> str:
+    """The name that most documents give as the full one, in its commonest spelling that reads well."""
+    votes: Counter[str] = Counter()
+    for summary in summaries:
+        # A document that gives a surname or an acronym alone does not say that there is no fuller name.
+        full = " " in summary.name or not (summary.type == "PER" or summary.name.isupper())
+        votes[normal_form(summary.name)] += 0 if summary.adjective else 4 if full else 1
+    form = votes.most_common(1)[0][0]
+    names = {summary.name for summary in summaries if normal_form(summary.name) == form}
+    return max(names, key=lambda name: ("," not in name, not name.isupper(), spellings[name], name))
+
+
+def keyphrases(members: Sequence[Member], own: set[str], statistics: Statistics) -> tuple[str, ...]:
+    scores: dict[tuple[str, ...], float] = {}
+    shown: dict[tuple[str, ...], str] = {}
+    for member in members:
+        summary, sentences = member.summary, set(member.summary.sentences)
+        phrases = {other.name: 1.0 for other in member.cast if not sentences.isdisjoint(other.sentences)}
+        for phrase, weight in (phrases | dict.fromkeys(summary.descriptions, _DESCRIPTION_WEIGHT)).items():
+            key = tuple(terms(phrase))
+            if telling := [statistics.idf(term) for term in key if term not in own]:
+                scores[key] = scores.get(key, 0.0) + weight * (1 + max(telling)) ** 0.5
+                shown.setdefault(key, phrase)
+    chosen: list[tuple[str, ...]] = []
+    for key in sorted(scores, key=lambda key: (-scores[key], key)):
+        if len(chosen) < MOST_KEYPHRASES and not any(set(key) <= set(other) for other in chosen):
+            chosen.append(key)
+    return tuple(shown[key] for key in chosen)

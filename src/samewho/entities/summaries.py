@@ -1,0 +1,135 @@
+"""Groups a document's named chains by what they name. Within one document a name almost always has one sense."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from samewho.model import EntityType, Gender, Lang
+from samewho.model.summary import Chain, Summary
+from samewho.names import NameIndex, compare, normal_form
+
+MOST_DESCRIPTIONS = 8
+# Up to this many distinct names, comparing all pairs is quicker than indexing them.
+_FEW_NAMES = 40
+# A short form with more owners than this in one document stays alone.
+_MOST_OWNERS = 20
+
+
+def fullest(names: dict[str, int]) -> str:
+    """The name that tells most. Of names that are not forms of one another, the commonest family wins."""
+    best = max(names, key=lambda name: (names[name], len(name)))
+    for name in sorted(names, key=lambda name: (len(name.split()), names[name])):
+        if len(name.split()) > len(best.split()) and compare(best, name).relation in ("short", "compatible"):
+            best = name
+    return best
+
+
+class _Group:
+    def __init__(self, chain: Chain) -> None:
+        self.chains = [chain]
+        self.name = fullest(chain.names)
+
+    @property
+    def type(self) -> EntityType:
+        votes: Counter[EntityType] = Counter()
+        for chain in self.chains:
+            votes[chain.type] += sum(chain.names.values())
+        return votes.most_common(1)[0][0]
+
+    @property
+    def gender(self) -> Gender | None:
+        votes = Counter(chain.gender for chain in self.chains if chain.gender)
+        return votes.most_common(1)[0][0] if votes else None
+
+    @property
+    def within(self) -> str:
+        return next((chain.within for chain in self.chains if chain.within), "")
+
+    def admits(self, other: "_Group") -> bool:
+        """Mr and Mrs Blair are two, and so are Paris, Texas and Paris, France."""
+        sides = (self.gender, other.gender), (self.within[:2], other.within[:2])
+        return not any(mine and theirs and mine != theirs for mine, theirs in sides)
+
+
+def summarise(document: str, lang: Lang, chains: Sequence[Chain]) -> list[Summary]:
+    groups = _by_equal_names(chains)
+    _absorb_short_forms(groups)
+    summaries = (_summary(document, lang, group) for group in groups if group.chains)
+    return sorted(summaries, key=lambda summary: (summary.start, summary.name))
+
+
+def _by_equal_names(chains: Iterable[Chain]) -> list[_Group]:
+    groups: list[_Group] = []
+    by_form: dict[str, list[_Group]] = defaultdict(list)
+    for chain in sorted(chains, key=lambda chain: not chain.also):
+        new = _Group(chain)
+        forms = dict.fromkeys(map(normal_form, (new.name, *chain.also)))
+        group = next((old for form in forms for old in by_form[form][:_MOST_OWNERS] if old.admits(new)), None)
+        if group is None:
+            groups.append(group := new)
+        else:
+            group.chains.append(chain)
+            group.name = max(group.name, new.name, key=lambda name: len(name.split()))
+        for form in forms:
+            if group not in by_form[form]:
+                by_form[form].append(group)
+    return groups
+
+
+def _absorb_short_forms(groups: Sequence[_Group]) -> None:
+    """A short form goes to its owner. Of several, it goes to the one that was mentioned last before it."""
+    types = [group.type for group in groups]
+    if len(groups) <= _FEW_NAMES:
+        pairs: Iterable[tuple[int, int]] = ((a, b) for b in range(len(groups)) for a in range(b))
+    else:
+        pairs = NameIndex((group.name, None) for group in groups).pairs()
+    owners: dict[int, list[int]] = defaultdict(list)
+    for a, b in pairs:
+        found = compare(groups[a].name, groups[b].name, types[a] if types[a] == types[b] else None)
+        short, long = (b, a) if found.relation in ("long", "equal", "compatible") else (a, b)
+        if found.relation != "conflict" and _shortens(groups[short], groups[long], found.match, found.relation):
+            owners[short].append(long)
+    home = list(range(len(groups)))
+    for short in sorted(owners, key=lambda n: -len(groups[n].name)):
+        start = groups[short].chains[0].start
+        options = []
+        for n in owners[short] if len(owners[short]) <= _MOST_OWNERS else ():
+            while home[n] != n:
+                n = home[n]
+            if n != short and groups[n].admits(groups[short]):
+                options.append((*max((c.start <= start, -abs(c.start - start)) for c in groups[n].chains), n))
+        if options:
+            home[short] = max(options)[-1]
+            groups[home[short]].chains += groups[short].chains
+            groups[short].chains = []
+
+
+def _shortens(short: _Group, long: _Group, match: bool, relation: str) -> bool:
+    if relation == "different" or short.chains[0].adjective != long.chains[0].adjective:
+        return False
+    if long.type == "PER":
+        return short.type != "LOC" or match
+    # A place lends its name to much that is not that place, and a maker to its products.
+    acronym = short.name.isupper()
+    return match and (acronym or relation in ("equal", "compatible") or (short.type != "LOC" and long.type == "ORG"))
+
+
+def _summary(document: str, lang: Lang, group: _Group) -> Summary:
+    chains = sorted(group.chains, key=lambda chain: chain.start)
+    names: Counter[str] = Counter()
+    for chain in chains:
+        names.update(chain.names)
+    return Summary(
+        document=document,
+        start=chains[0].start,
+        lang=lang,
+        chains=tuple(chain.number for chain in chains),
+        name=group.name,
+        names=dict(names),
+        type=group.type,
+        gender=group.gender if group.type == "PER" else None,
+        mention_count=sum(chain.mention_count for chain in chains),
+        sentences=tuple(sorted({sentence for chain in chains for sentence in chain.sentences})),
+        descriptions=tuple(dict.fromkeys(d for chain in chains for d in chain.descriptions))[:MOST_DESCRIPTIONS],
+        within=group.within,
+        adjective=all(chain.adjective for chain in chains),
+    )

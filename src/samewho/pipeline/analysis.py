@@ -1,0 +1,74 @@
+"""All the work on one document: parse, chains, summaries, and look-ups in knowledge bases."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+
+from samewho.chains.models import ChainModel
+from samewho.chains.resolver import resolve_chains
+from samewho.entities.summaries import summarise
+from samewho.language.identify import identify
+from samewho.language.parse import Parse
+from samewho.language.parser import Parser
+from samewho.lexicon.terms import terms_of_words
+from samewho.model import Analysis, Document, Lang, ModelError, Settings
+from samewho.model.summary import Context
+
+
+@cache
+def shipped_model(lang: Lang) -> ChainModel:
+    with (files("samewho.chains") / "data" / f"{lang}.npz").open("rb") as stream:
+        return ChainModel.load(stream, f"the model for {lang}")
+
+
+def load_models(paths: Sequence[str]) -> dict[Lang, ChainModel]:
+    models: dict[Lang, ChainModel] = {}
+    for path in paths:
+        try:
+            with Path(path).open("rb") as stream:
+                model = ChainModel.load(stream, path)
+        except OSError as error:
+            raise ModelError(f"the model {path} cannot be read ({error.strerror}); check the path") from error
+        if models.setdefault(model.lang, model) is not model:
+            raise ModelError(f"{path} is a second model for {model.lang}; give one for each language")
+    return models
+
+
+@cache
+def parser(lang: Lang, location: str | None = None) -> Parser:
+    return Parser(lang, location)
+
+
+def with_language(document: Document, settings: Settings) -> Document:
+    return replace(document, lang=document.lang or settings.lang or identify(document.text))
+
+
+class Analyser:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def models(self) -> dict[Lang, ChainModel]:
+        return load_models(self.settings.models)
+
+    def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
+        documents = [with_language(document, self.settings) for document in documents]
+        parses = [parser(document.lang).parse([document.text])[0] for document in documents]
+        return self.analyse_parsed(documents, parses)
+
+    def analyse_parsed(self, documents: Sequence[Document], parses: Sequence[Parse]) -> list[Analysis]:
+        return [self._chains(document, parse) for document, parse in zip(documents, parses, strict=True)]
+
+    def _chains(self, document: Document, parse: Parse) -> Analysis:
+        resolved = resolve_chains(
+            parse,
+            self.models.get(parse.lang) or shipped_model(parse.lang),
+            published=self.settings.chains == "skipcor",
+            given=document.mentions if self.settings.given_mentions else None,
+        )
+        sentences = [terms_of_words(parse.lower[start:end]) for start, end in pairwise(parse.sentence_starts)]
+        context = Context(sentences, summarise(document.id, parse.lang, resolved.chains))
+        return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context)

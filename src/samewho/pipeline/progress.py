@@ -1,0 +1,18 @@
+"""How a run tells its front what is happening."""
+
+import logging
+
+from samewho.model import Skipped
+
+
+class Progress:
+    """Reports nothing but what was skipped, to the logger "samewho". The command line draws bars instead."""
+
+    def stage(self, title: str, unit: str, total: int | None) -> None:
+        """A stage begins. `total` is the position at which it will end, if that is known."""
+
+    def advance(self, position: int, count: int) -> None:
+        """The stage has reached `position`, and has dealt with `count` of its unit so far."""
+
+    def skipped(self, item: Skipped) -> None:
+        logging.getLogger("samewho").warning("Skipped %s", item)

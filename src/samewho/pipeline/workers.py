@@ -1,0 +1,88 @@
+"""Runs tasks in this process or on every core, in order, with a bounded number in flight."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from itertools import chain, islice
+from types import TracebackType
+from typing import Self, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from samewho.model import SamewhoError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Starting workers takes about as long as this many tasks do, so fewer are run here.
+FEW_TASKS = 6
+# Each worker has a core to itself, so threads inside the matrix products would only fight over it.
+_ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def process_pool(jobs: int | None) -> Executor:
+    """Unlike the standard pool, loky's needs no `if __name__ == "__main__"` in the user's script."""
+    from loky import ProcessPoolExecutor
+
+    pool: Executor = ProcessPoolExecutor(jobs or cores(), env=_ONE_THREAD)
+    return pool
+
+
+def cores() -> int:
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+class Workers:
+    """The processes start when there is first enough work for them."""
+
+    def __init__(self, jobs: int | None) -> None:
+        self.jobs = jobs or cores()
+        self._pool: Executor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+    def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+        tasks = iter(tasks)
+        first = list(islice(tasks, FEW_TASKS))
+        if self._pool is None and self.jobs > 1 and len(first) == FEW_TASKS:
+            self._pool = process_pool(self.jobs)
+        if self._pool is None:
+            for task in chain(first, tasks):
+                with threadpool_limits(1):
+                    result = function(task)
+                yield result
+            return
+        flying: deque[Future[R]] = deque()
+        try:
+            for task in chain(first, tasks):
+                flying.append(self._pool.submit(function, task))
+                if len(flying) > 3 * self.jobs:
+                    yield flying.popleft().result()
+            while flying:
+                yield flying.popleft().result()
+        except BrokenExecutor as error:
+            raise SamewhoError(
+                "a worker process died, perhaps for lack of memory; repeat the command to resume, with fewer --jobs"
+            ) from error
+
+
+def batched(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Runs of items that together weigh about `limit`."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += weight(item)
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,32 @@
+"""SQLite: documents, summaries, entities."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from samewho.store.clusters import Clusters
+from samewho.store.database import Database
+from samewho.store.documents import Documents
+from samewho.store.entities import Entities
+from samewho.store.names import Names
+
+
+class Store(Database):
+    def __init__(self, path: Path | None, *, create: bool = False) -> None:
+        super().__init__(path, create=create)
+        self.documents = Documents(self)
+        self.names = Names(self)
+        self.clusters = Clusters(self)
+        self.entities = Entities(self, self.documents.mentions_of)
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        value = self.value("SELECT value FROM meta WHERE key = ?", key)
+        return default if value is None else json.loads(value)
+
+    def remember(self, key: str, value: object) -> None:
+        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, json.dumps(value))
+
+    def settle(self) -> None:
+        """Clustering has caught up with the documents."""
+        self.execute("DELETE FROM pending_names")
+        self.execute("DELETE FROM pending_entities")

@@ -1,0 +1,83 @@
+"""Summaries and contexts as they are stored. Workers pack and unpack them, so the one writer only moves strings."""
+
+import json
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from samewho.model import Analysis, Document
+from samewho.model.summary import Link, Member, Neighbour, Summary
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _fields(value: Summary | Link) -> dict[str, Any]:
+    found = ((field, getattr(value, field.name)) for field in fields(value))
+    return {field.name: item for field, item in found if item != field.default}
+
+
+def _tuples(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+
+
+def pack_summary(summary: Summary) -> str:
+    return _json(_fields(summary) | ({"link": _fields(summary.link)} if summary.link else {}))
+
+
+def unpack_summary(packed: str) -> Summary:
+    data = _tuples(json.loads(packed))
+    if "link" in data:
+        data["link"] = Link(**_tuples(data["link"]))
+    return Summary(**data)
+
+
+class PackedSummary(NamedTuple):
+    start: int
+    key: str
+    spelling: str
+    type: str
+    data: str
+
+
+@dataclass(frozen=True, slots=True)
+class PackedAnalysis:
+    """A mention's row ends with the place of its summary in `summaries`, or None."""
+
+    document: Document
+    mentions: list[tuple[Any, ...]]
+    summaries: list[PackedSummary]
+    terms: str
+    named: str
+
+
+def pack_analysis(analysis: Analysis, keys: list[str]) -> PackedAnalysis:
+    """`keys` holds the key of each summary's name."""
+    d, summaries = analysis.document, analysis.context.summaries
+    place = {chain: n for n, summary in enumerate(summaries) for chain in summary.chains}
+    return PackedAnalysis(
+        Document(id=d.id, text=d.text, lang=d.lang, source=d.source, metadata=d.metadata),
+        [
+            (m.start, m.end, m.kind, m.type, *(m.name_span or (None, None)), m.chain, place.get(m.chain))
+            for m in d.mentions
+        ],
+        [PackedSummary(s.start, key, s.name, s.type, pack_summary(s)) for s, key in zip(summaries, keys, strict=True)],
+        "\n".join(map(" ".join, analysis.context.sentences)),
+        _json([[s.name, s.sentences, *([s.link.confidence, s.link.labels] if s.link else ())] for s in summaries]),
+    )
+
+
+class PackedMember(NamedTuple):
+    number: int
+    data: str
+    terms: str
+    named: str
+
+    def unpack(self) -> Member:
+        return Member(unpack_summary(self.data), *_unpack_context(self.terms, self.named))
+
+
+@lru_cache(maxsize=256)
+def _unpack_context(terms: str, named: str) -> tuple[list[list[str]], list[Neighbour]]:
+    return [line.split() for line in terms.split("\n")], [Neighbour(*row) for row in json.loads(named)]

@@ -1,0 +1,89 @@
+"""The tables of a store. docs/store.md describes them."""
+
+# "SWho", which tells a store from any other SQLite file.
+APPLICATION_ID = 0x5357686F
+
+# Step n takes a store from version n to version n + 1. A released step never changes.
+MIGRATIONS = (
+    """
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+    CREATE TABLE documents (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        source TEXT NOT NULL,
+        digest BLOB NOT NULL,
+        lang TEXT NOT NULL,
+        metadata TEXT NOT NULL,
+        text TEXT NOT NULL
+    );
+    CREATE TABLE skipped (source TEXT PRIMARY KEY, reason TEXT NOT NULL);
+    CREATE TABLE mentions (
+        document INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        "end" INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        type TEXT,
+        name_start INTEGER,
+        name_end INTEGER,
+        chain INTEGER NOT NULL,
+        summary INTEGER,
+        PRIMARY KEY (document, position)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE contexts (document INTEGER PRIMARY KEY, terms TEXT NOT NULL, named TEXT NOT NULL);
+    CREATE TABLE terms (term TEXT PRIMARY KEY, documents INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE summaries (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        document INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        name INTEGER NOT NULL,
+        spelling TEXT NOT NULL,
+        type TEXT NOT NULL,
+        data TEXT NOT NULL
+    );
+    CREATE INDEX summaries_by_document ON summaries (document);
+    CREATE INDEX summaries_by_name ON summaries (name, spelling, type);
+
+    CREATE TABLE names (number INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, spelling TEXT, type TEXT);
+    CREATE TABLE name_keys (key INTEGER, name INTEGER, PRIMARY KEY (key, name)) WITHOUT ROWID;
+    CREATE TABLE name_links (
+        name INTEGER, other INTEGER, relation TEXT NOT NULL, PRIMARY KEY (name, other)
+    ) WITHOUT ROWID;
+    CREATE TABLE pending_names (name INTEGER PRIMARY KEY);
+    CREATE TABLE pending_entities (entity TEXT PRIMARY KEY) WITHOUT ROWID;
+
+    CREATE TABLE members (
+        summary INTEGER PRIMARY KEY,
+        cluster INTEGER,
+        confidence REAL,
+        entity TEXT
+    );
+    CREATE INDEX members_by_cluster ON members (cluster);
+    CREATE INDEX members_by_entity ON members (entity);
+    CREATE TABLE clusters (number INTEGER PRIMARY KEY, kb_id TEXT);
+    CREATE INDEX clusters_by_kb_id ON clusters (kb_id) WHERE kb_id IS NOT NULL;
+    CREATE TABLE joins (
+        cluster INTEGER, owner INTEGER, probability REAL NOT NULL, PRIMARY KEY (cluster, owner)
+    ) WITHOUT ROWID;
+    CREATE INDEX joins_by_owner ON joins (owner);
+
+    CREATE TABLE entities (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        type TEXT NOT NULL,
+        aliases TEXT NOT NULL,
+        keyphrases TEXT NOT NULL,
+        kb_id TEXT,
+        description TEXT,
+        document_count INTEGER NOT NULL,
+        mention_count INTEGER NOT NULL
+    );
+    CREATE INDEX entities_by_size ON entities (document_count DESC, mention_count DESC, id);
+    CREATE TABLE aliases (folded TEXT, entity TEXT, PRIMARY KEY (folded, entity)) WITHOUT ROWID;
+    CREATE INDEX aliases_by_entity ON aliases (entity);
+    CREATE TABLE retired (id TEXT PRIMARY KEY, successor TEXT) WITHOUT ROWID;
+    """,
+)
+VERSION = len(MIGRATIONS)

@@ -1,0 +1,48 @@
+"""The corpora that the shipped models learn from, each brought to what it can teach about OntoNotes-like chains."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from samewho.chains.schemes import Scheme
+from samewho.model import Lang
+from samewho.model.labelled import Labelled, LabelledMention
+from samewho.read.labelled import read_gap, read_labelled, read_litbank
+
+# GUM's texts in these genres are for non-commercial use only.
+_NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
+
+
+def _gum(folder: Path) -> Iterator[Labelled]:
+    return (document for document in read_labelled(folder) if document.id.split("_")[1] not in _NON_COMMERCIAL)
+
+
+def _litbank(folder: Path) -> Iterator[Labelled]:
+    """LitBank has lost its paragraphs, which tell who speaks. One surely began where a quotation follows another."""
+    for document in read_litbank(folder):
+        yield replace(document, text=re.sub(r'(?<=[.!?]["”]) (?=["“])', "\n", document.text))
+
+
+def _refers(mention: LabelledMention) -> bool:
+    """AnCora also chains predicates, relative pronouns and whole clauses, which OntoNotes and samewho do not."""
+    phrase = mention.attributes.get("cat") not in ("rel", "clause", "verb", "other")
+    return phrase and not mention.attributes.get("link", "").startswith(("pred", "dx"))
+
+
+def ancora(folder: Path) -> Iterator[Labelled]:
+    for document in read_labelled(folder):
+        yield replace(document, mentions=tuple(filter(_refers, document.mentions)))
+
+
+def training_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled]]:
+    """The training splits, and nothing else."""
+    if lang == "es":
+        return [(Scheme.MAIN, document) for document in ancora(corpora / "ancora_es/coref/train")]
+    parts = {
+        Scheme.MAIN: _gum(corpora / "ontogum/conllu/train"),
+        Scheme.WIDE: _gum(corpora / "gum/train"),
+        Scheme.PEOPLE_AND_PLACES: _litbank(corpora / "litbank/train"),
+        Scheme.ONE_PRONOUN: read_gap(corpora / "gap/gap-development.tsv"),
+    }
+    return [(scheme, document) for scheme, documents in parts.items() for document in documents]

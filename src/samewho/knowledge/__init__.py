@@ -1,0 +1,5 @@
+"""Knowledge bases: build an index, and link the summaries of documents to its records."""
+
+from samewho.knowledge.linking import THETA, Knowledge, open_knowledge
+
+__all__ = ["THETA", "Knowledge", "open_knowledge"]

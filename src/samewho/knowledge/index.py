@@ -1,0 +1,167 @@
+"""The index: one SQLite file of records, found by name, by phrase query or by identifier."""
+
+import json
+import math
+import os
+import sqlite3
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from samewho.knowledge.record import Record, dump_json, name_key
+from samewho.lexicon.terms import terms
+from samewho.model import InputError
+
+# Raise it when the tables, the record or `name_key` change.
+FORMAT = 1
+_APPLICATION_ID = int.from_bytes(b"swKB")
+# The paper's k: how many results of a query are re-ranked.
+TOP_K = 12
+# No item of Wikidata is in more Wikipedias than this. Other measures of popularity are scaled to it.
+MOST_POPULAR = 400
+# Where a list gives no popularity, being on it is the sign that the user's documents may name a thing.
+_LISTED = 40
+_LONGEST_LIST = 100_000
+_BATCH = 2000
+
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+CREATE TABLE about (size INTEGER, top_popularity REAL);
+CREATE TABLE record (rank INTEGER PRIMARY KEY, data TEXT);
+CREATE TABLE name (key TEXT, rank INTEGER, PRIMARY KEY (key, rank)) WITHOUT ROWID;
+CREATE TABLE identifier (key TEXT, rank INTEGER, PRIMARY KEY (key, rank)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE phrases USING fts5(names, about, content='', detail=column, columnsize=0);
+CREATE TEMP TABLE unsorted_name (key, rank);
+CREATE TEMP TABLE unsorted_identifier (key, rank);
+"""
+
+
+@contextmanager
+def scratch_file(beside: Path) -> Iterator[Path]:
+    """A path in the same folder, and so on the same disk, that is gone afterwards."""
+    path = beside.with_name(f".{beside.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def write_index(path: Path, records: Iterable[Record], *, names_only: bool = False) -> int:
+    """Writes records, which come most popular first, and returns their number. The file appears whole or not at all."""
+    with scratch_file(path) as scratch:
+        with closing(sqlite3.connect(scratch)) as db:
+            db.executescript(_SCHEMA)
+            ranked, size, top = enumerate(records, 1), 0, 0.0
+            while batch := list(islice(ranked, _BATCH)):
+                size, top = batch[-1][0], max(top, batch[0][1].popularity)
+                _write_batch(db, batch, names_only)
+            # Sorting first keeps the time linear once the keys no longer fit in the page cache.
+            for table in ("name", "identifier"):
+                db.execute(f"INSERT INTO {table} SELECT * FROM unsorted_{table} ORDER BY 1, 2")
+            db.execute("INSERT INTO phrases (phrases) VALUES ('optimize')")
+            db.execute("INSERT INTO about VALUES (?, ?)", (size, top))
+            db.commit()
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    return size
+
+
+def _write_batch(db: sqlite3.Connection, batch: list[tuple[int, Record]], names_only: bool) -> None:
+    db.executemany("INSERT INTO record VALUES (?, ?)", ((rank, dump_json(each.as_json())) for rank, each in batch))
+    keys = ((key, rank) for rank, each in batch for key in _name_keys(each) if key)
+    db.executemany("INSERT INTO unsorted_name VALUES (?, ?)", keys)
+    if not names_only:
+        keys = ((key, rank) for rank, each in batch for key in {each.id, *each.identifiers()})
+        db.executemany("INSERT INTO unsorted_identifier VALUES (?, ?)", keys)
+        rows = (
+            (rank, _text(each.spellings()), _text([each.description, *each.titles, *each.categories]))
+            for rank, each in batch
+        )
+        db.executemany("INSERT INTO phrases (rowid, names, about) VALUES (?, ?, ?)", rows)
+
+
+def _name_keys(record: Record) -> set[str]:
+    return set(map(name_key, [*record.spellings(), *(word for words in record.demonyms.values() for word in words)]))
+
+
+def _text(phrases: Iterable[str]) -> str:
+    return " ".join(terms(" ".join(phrases)))
+
+
+def phrase_query(name: str, descriptions: Sequence[str] = ()) -> str:
+    """Every word of the name, and any word of the descriptions. Terms hold no quotes, so no operator gets through."""
+    wanted = " AND ".join(f'"{term}"' for term in dict.fromkeys(terms(name)))
+    about = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms(" ".join(descriptions))))
+    return wanted and f"names: ({wanted})" + (about and f" AND about: ({about})")
+
+
+def is_index(path: Path) -> bool:
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == _APPLICATION_ID
+
+
+class Index:
+    """An index, open for reading. Every query gives its results most popular first."""
+
+    def __init__(self, path: Path, top_k: int = TOP_K) -> None:
+        self.name, self._path, self._top_k = path.stem, path, top_k
+        try:
+            known = is_index(path)
+        except OSError as error:
+            raise InputError(
+                f"cannot open the knowledge base {path} ({error.strerror}); give the path of an index that "
+                "`samewho kb build` made, or 'wikidata', or 'none'"
+            ) from error
+        if not known:
+            raise InputError(f"{path} is not a knowledge base index; make one with `samewho kb build {path} -o kb.db`")
+        self._db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
+        [(version,)] = self._rows("PRAGMA user_version")
+        if version != FORMAT:
+            remedy = "upgrade samewho, or build it again" if int(version) > FORMAT else "build it again"
+            raise InputError(f"{path} is an index of format {version}, and this samewho reads {FORMAT}; {remedy}")
+        [(size, top)] = self._rows("SELECT size, top_popularity FROM about")
+        self.size, self._top = int(size), float(top)
+        self._record = lru_cache(maxsize=1 << 14)(self._read_record)
+
+    def _rows(self, sql: str, *values: object) -> list[tuple[str | int, ...]]:
+        try:
+            return self._db.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"the index {self._path} is damaged ({error}); build it again") from error
+
+    def _read_record(self, rank: str | int) -> Record:
+        return Record.from_json(json.loads(str(self._rows("SELECT data FROM record WHERE rank = ?", rank)[0][0])))
+
+    def _records(self, sql: str, value: str) -> list[Record]:
+        return [self._record(rank) for (rank,) in self._rows(f"{sql} ORDER BY 1 LIMIT {self._top_k}", value)]
+
+    def prepare(self, names: Iterable[tuple[str, str]]) -> bool:
+        return False
+
+    def named(self, name: str, lang: str) -> list[Record]:
+        return self._records("SELECT rank FROM name WHERE key = ?", name_key(name))
+
+    def search(self, name: str, lang: str, descriptions: Sequence[str] = ()) -> list[Record]:
+        query = phrase_query(name, descriptions)
+        return self._records("SELECT rowid FROM phrases WHERE phrases MATCH ?", query) if query else []
+
+    def identified(self, key: str) -> Record | None:
+        return next(iter(self._records("SELECT rank FROM identifier WHERE key = ?", key)), None)
+
+    def fame(self, record: Record) -> float:
+        """Log10 of the record's popularity, as if that counted Wikipedia editions."""
+        if not self._top and self.size <= _LONGEST_LIST:
+            return math.log10(1 + _LISTED)
+        scale = math.log10(1 + MOST_POPULAR) / math.log10(1 + max(self._top, MOST_POPULAR))
+        return math.log10(1 + record.popularity) * scale
+
+    def close(self) -> None:
+        self._db.close()

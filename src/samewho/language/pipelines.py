@@ -1,6 +1,7 @@
 """Finds and loads spaCy pipelines, without touching spaCy's global state."""
 
 import importlib.util
+import logging
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +12,13 @@ from samewho.model import Lang, ModelError
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from samewho.language.forward.network import Network
+
 DEFAULTS: dict[Lang, str] = {"en": "en_core_web_sm", "es": "es_core_news_md"}
 # Slow components whose output we derive from the tags.
 _UNUSED = ("attribute_ruler", "lemmatizer", "senter")
+
+log = logging.getLogger("samewho")
 
 
 def locate(lang: Lang) -> str:
@@ -29,6 +34,27 @@ def locate(lang: Lang) -> str:
     raise ModelError(
         f"{variable}={name} is neither an installed spaCy pipeline nor a folder with a config.cfg; correct or unset it"
     )
+
+
+def load_network(location: str, lang: Lang) -> "Network | None":
+    """The pipeline for our own forward pass, or None if only `load` can run it, or say what is wrong with it."""
+    try:
+        from samewho.language.forward.network import Network
+
+        return Network(_folder(location), lang, _UNUSED)
+    except Exception as error:  # Other people's files can differ from what we expect in any way.
+        log.info("The spaCy pipeline %s runs the slower, stock way: %s", location, error)
+        return None
+
+
+def _folder(location: str) -> Path:
+    from spacy import util
+
+    if not util.is_package(location):
+        return Path(location)
+    package = util.get_package_path(location)
+    meta = util.load_meta(package / "meta.json")
+    return package / f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
 
 def load(location: str) -> "Language":

@@ -3,7 +3,7 @@
 python benchmarks/names.py DATA [--half tuning]
 
 LogicV2 is included if nomenklatura is installed. Speed is pairs per second of CPU time, on the first pass over the
-pairs, after each matcher has loaded its word lists.
+pairs, after each matcher has loaded its word lists, and then again, when it has met each name before.
 """
 
 import argparse
@@ -41,19 +41,24 @@ MATCHERS = {
 } | ({"LogicV2": logic_v2} if find_spec("nomenklatura") else {})
 
 
+def timed(matcher, pairs):
+    pending = matcher(pairs)
+    start = time.process_time()
+    answers = list(pending)
+    return answers, len(pairs) / (time.process_time() - start)
+
+
 def report(title, pairs, warm_up):
     print(f"{title}: {len(pairs):,} pairs")
     for name, matcher in MATCHERS.items():
         list(matcher(warm_up))
-        pending = matcher(pairs)
-        start = time.process_time()
-        answers = list(pending)
-        speed = len(pairs) / (time.process_time() - start)
+        answers, speed = timed(matcher, pairs)
+        _, again = timed(matcher, pairs)
         right = sum(answer and pair.same for answer, pair in zip(answers, pairs, strict=True))
         found, true = sum(answers), sum(pair.same for pair in pairs)
         print(
             f"  {name:17} P {right / found:6.1%}  R {right / true:6.1%}  F1 {2 * right / (found + true):6.1%}"
-            f"  {speed:8,.0f} pairs/s"
+            f"  {speed:8,.0f} pairs/s, {again:8,.0f} again"
         )
 
 

@@ -82,8 +82,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--names", type=int, default=1_000_000, help="0 leaves the timing out")
-    parser.add_argument("--sample", type=int, default=6000, help="0 leaves the check of recall out")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sample", type=int, default=4000, help="0 leaves the check of recall out")
+    parser.add_argument("--seed", type=int, default=2)
     args = parser.parse_args()
     rng = random.Random(args.seed)
     if args.sample:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from samewho.lexicon.name_things import GENERIC
 from samewho.lexicon.name_variants import REGNAL_NAMES
 from samewho.names import acronyms
 from samewho.names.comparison import Name, read
@@ -56,7 +57,9 @@ def _given_name_slips(first: Word, last: Word) -> list[str]:
 
 
 def _double_slips(first: Word, last: Word) -> list[str]:
-    opening, ending = last.sound[:END], last.sound[-END:]
+    if first.known and last.known:
+        return []
+    opening, ending = last.sound[: END + 1], last.sound[-END - 1 :]
     given = first.sound[:END]
     return [f"{given}~ {opening}~", f"{given}~ ~{ending}", f"~{first.sound[-END:]} {opening}~"]
 
@@ -83,7 +86,7 @@ def _person_anchors(person: Person) -> list[str]:
     first, last = person.parts[0], person.parts[-1]
     found = _whole_name_keys(person)
     if len(person.parts) == 1:
-        found += [first.sound, *(() if first.known else _lone_slips(first))]
+        found += [first.sound, *(() if first.known else _lone_slips(first))] if len(first.text) > 1 else []
         return [*found, f"#{person.joined}"] if person.acronym else found
     middle = f" {person.parts[1].text[0]} " if len(person.parts) > 2 and len(first.text) > 1 else " "
     found += [given + middle + last.sound for given in _given_forms(first)]
@@ -160,7 +163,11 @@ def _thing_offers(thing: Thing) -> list[str]:
     found = _whole_thing_keys(thing)
     if len(thing.words) > MAX_WORDS:
         return found
-    found += [term.sound for term in thing.terms]
+    # A common word stands for the whole name only beside words such as "Group".
+    telling = [term for term in thing.terms if term.text not in GENERIC]
+    if thing.comma == 1:
+        found.append(thing.terms[0].sound)  # Bend, for "Bend, Oregon"
+    found += [term.sound for term in thing.terms if not term.ordinary or len(telling) <= 1 or term.text in thing.upper]
     found += [f"#{letters}" for letters in acronyms.initials(thing.words)]
     found += [f"#{letters}~" for letters in acronyms.openings(thing.words)]
     if len(thing.terms) == 1:

@@ -41,7 +41,7 @@ def part(text: str) -> NamePart:
         text=text,
         sound=spoken,
         key=key(spoken),
-        mask=mask([spoken]) if len(text) > 1 else 0,
+        mask=mask(spoken) if len(text) > 1 else 0,
         rarity=-math.log10(max(given + surname, UNLISTED)),
         known=given + surname >= _KNOWN or bool(stands_for),
         given=given,

@@ -69,9 +69,7 @@ def term(written: str) -> Term:
     place = text in REGIONS or (not ordinary and (text in shares("place") or written in shares("place")))
     share = shares("thing").get(text, 0.0)
     known = number or ordinary or place or share > 0 or len(text) <= 3
-    return Term(
-        text, spoken, key(spoken), mask([spoken]), -math.log10(share or UNLISTED), known, ordinary, place, number
-    )
+    return Term(text, spoken, key(spoken), mask(spoken), -math.log10(share or UNLISTED), known, ordinary, place, number)
 
 
 @dataclass(slots=True, eq=False)
@@ -145,7 +143,7 @@ def read_thing(name: str, is_place: bool = False) -> Thing:
     words, upper = split(name), capitals(name)
     if is_place and (state := _STATE.search(fold(name))) and state[1] in STATE_ABBREVIATIONS:
         words[-1] = STATE_ABBREVIATIONS[state[1]]
-    if len(words) > 1:
+    if len(words) > 1 and min(map(len, words)) <= 2:
         words = _join_letters(words)
     # El Salvador and Los Angeles lose their articles too, to no harm; "LA Times" keeps its initials.
     if len(words) > 1 and words[0] in ARTICLES and (words[0] not in upper or name.isupper()):

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Prefix
 
@@ -32,7 +32,7 @@ _SOUNDS = {
 _SOUND = re.compile(
     r"sch|tch|[ptk]h|ck|o[uo]|ee|ch(?=r)|c(?![ehi])|[qxwzy]|(?<=[aeiy])j(?![aeiou])|(?<=[aeiou])h(?![aeiou])"
 )
-_DOUBLE = re.compile(r"([a-z])\1+")
+_DOUBLE = re.compile(r"([a-z])(?=\1)")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 
@@ -76,16 +76,17 @@ def sound(text: str) -> str:
     """One spelling for those that transliteration, doubled letters and misread digits give. Vowels are kept."""
     if misread(text):
         text = text.translate(_MISREAD_DIGITS)
-    return _DOUBLE.sub(r"\1", _SOUND.sub(lambda found: _SOUNDS[found[0]], text))
+    return _DOUBLE.sub("", _SOUND.sub(lambda found: _SOUNDS[found[0]], text))
 
 
-def mask(sounds: Iterable[str]) -> int:
-    """A bit for each end of each word. Names whose masks share no bit have no word alike."""
-    bits = 0
-    for text in sounds:
-        for end in (text[:END], text[-END:]):
-            bits |= 1 << zlib.crc32(end.encode(errors="replace")) % _MASK_BITS
-    return bits
+@lru_cache(maxsize=1 << 15)
+def _bit(end: str) -> int:
+    return 1 << zlib.crc32(end.encode(errors="replace")) % _MASK_BITS
+
+
+def mask(word_sound: str) -> int:
+    """A bit for each end of a word. Names whose words' masks share no bit have no word alike."""
+    return _bit(word_sound[:END]) | _bit(word_sound[-END:])
 
 
 @dataclass(slots=True, eq=False)

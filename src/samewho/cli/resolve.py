@@ -16,7 +16,15 @@ Language = Annotated[
     Lang | None, typer.Option(help="The language of documents that do not state theirs. [default: detect]")
 ]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes. [default: one for each core]")]
-Lean = Annotated[float, typer.Option(help="Below 0, merge less across documents (precision); above 0, more (recall).")]
+LEAN = typer.Option(help="Below 0, merge less across documents (precision); above 0, more (recall).")
+Lean = Annotated[float, LEAN]
+Entities = Annotated[
+    Literal["default", "crocs"] | None, typer.Option(help="Cluster across documents our way, or by CROCS as published.")
+]
+SettingsFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.toml", help="Saved settings, as from `samewho tune`. Options override them."),
+]
 KnowledgeBases = Annotated[
     list[str] | None,
     typer.Option(
@@ -31,15 +39,17 @@ def resolve(
     lang: Language = None,
     kb: KnowledgeBases = None,
     theta: Annotated[float | None, typer.Option(help="The least confidence for a match in a knowledge base.")] = None,
-    lean: Lean = 0.0,
+    lean: Annotated[float | None, LEAN] = None,
     jobs: Jobs = None,
     prefix: Annotated[str, typer.Option(help="Put this before each document's id.")] = "",
     given_mentions: Annotated[
         bool, typer.Option("--given-mentions", help='Take each record\'s "mentions" in place of finding them.')
     ] = False,
     chains: Annotated[
-        Literal["default", "skipcor"], typer.Option(help="Link mentions our way, or by SkipCor as published.")
-    ] = "default",
+        Literal["default", "skipcor"] | None, typer.Option(help="Link mentions our way, or by SkipCor as published.")
+    ] = None,
+    entities: Entities = None,
+    settings: SettingsFile = None,
     model: Annotated[
         list[Path] | None, typer.Option(help="A model from `samewho train`. One for each language.")
     ] = None,
@@ -57,14 +67,16 @@ def resolve(
         lean=lean,
         jobs=jobs,
         prefix=prefix,
-        given_mentions=given_mentions,
+        given_mentions=given_mentions or None,
         chains=chains,
+        entities=entities,
+        settings=settings,
         model=model or (),
     )
-    reader, settings = prepare(found, options)
+    reader, chosen = prepare(found, options)
     with Corpus(Store(store, create=True)) as corpus:
         with ProgressBars() as progress:
-            report = corpus._run(reader, settings, progress)
+            report = corpus._run(reader, chosen, progress)
         typer.echo(_summary(report, corpus, store), err=True)
     if mistakes or not (report.added or report.updated or report.unchanged):
         raise typer.Exit(1)

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from samewho.corpus.views import View
 from samewho.lexicon.terms import searchable
 from samewho.model import TYPES, Document, Entity, InputError, Lang, NotFoundError, Report, Settings
+from samewho.model.crocs import CrocsSettings
 from samewho.pipeline.progress import Progress
 from samewho.read.inputs import Input, Reader
+from samewho.read.settings import read_settings
 from samewho.store import Store
 
 StrPath = str | os.PathLike[str]
@@ -21,25 +24,43 @@ class Options(TypedDict, total=False):
     lang: Lang | None
     jobs: int | None
     prefix: str
-    given_mentions: bool
-    chains: str
+    given_mentions: bool | None
+    chains: str | None
+    entities: str | None
+    settings: StrPath | None
     model: StrPath | Sequence[StrPath]
     kb: StrPath | Sequence[StrPath]
     theta: float | None
-    lean: float
+    lean: float | None
 
 
 def _paths(value: StrPath | Sequence[StrPath]) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in ([value] if isinstance(value, str | os.PathLike) else value))
 
 
+def settings_of(options: Options) -> Settings:
+    """An option that is given overrides the settings file."""
+    chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None and name != "prefix"}
+    saved = read_settings(Path(chosen.pop("settings"))) if "settings" in chosen else Settings()
+    entities = chosen.pop("entities", "crocs" if saved.crocs else "default")
+    if entities not in ("default", "crocs"):
+        raise InputError(f"entities={entities!r} is not a method; use default or crocs")
+    crocs = (saved.crocs or CrocsSettings()) if entities == "crocs" else None
+    if crocs:
+        chosen.setdefault("lean", 0.0)
+    if crocs and crocs.method == "metis":
+        from samewho.entities.crocs.metis import pymetis
+
+        pymetis()
+    models, kb = _paths(chosen.pop("model", ())) or saved.models, _paths(chosen.pop("kb", ())) or saved.kb
+    return replace(saved, models=models, kb=kb, crocs=crocs, **chosen)
+
+
 def prepare(inputs: Input | Iterable[Input], options: Options) -> tuple[Reader, Settings]:
     """Checks the inputs and the options, before any store is made."""
     if unknown := sorted(set(options) - set(Options.__annotations__)):
         raise TypeError(f"no option is called {unknown[0]!r}; there are {', '.join(Options.__annotations__)}")
-    chosen: dict[str, Any] = dict(options)
-    prefix = chosen.pop("prefix", "")
-    settings = Settings(models=_paths(chosen.pop("model", ())), kb=_paths(chosen.pop("kb", ())), **chosen)
+    settings, prefix = settings_of(options), options.get("prefix", "")
     several = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
     return Reader(several, given_mentions=settings.given_mentions, prefix=prefix), settings
 

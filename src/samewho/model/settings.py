@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from samewho.model.crocs import CrocsSettings
 from samewho.model.errors import InputError
 from samewho.model.text import LANGUAGES, Lang
 
@@ -23,6 +24,8 @@ class Settings:
     theta: float | None = None
     # Added to the log-odds of every merge across documents: below 0 favours precision, and above 0 recall.
     lean: float = 0.0
+    # Cluster across documents by CROCS as published, with these choices. None is our default.
+    crocs: CrocsSettings | None = None
     # Worker processes. None is one for each core.
     jobs: int | None = None
 
@@ -35,5 +38,7 @@ class Settings:
             raise InputError(f"theta={self.theta} is not a confidence; give a number from 0 to 1")
         if not -10 <= self.lean <= 10:
             raise InputError(f"lean={self.lean} is out of range; give a number from -10 to 10, such as -1 or 1")
+        if self.lean and self.crocs:
+            raise InputError(f"lean={self.lean} has no meaning for CROCS; set its threshold in a settings file instead")
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"jobs={self.jobs} leaves no worker; give 1 or more")

@@ -1,10 +1,12 @@
 """From summaries to entities, for the names that changed. It commits whole or not at all."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from samewho.entities.clustering import cluster, spread
+from samewho.entities.crocs import cluster_as_published
 from samewho.entities.evidence import Party
 from samewho.entities.owners import find_owners
 from samewho.entities.profiles import profile
@@ -39,6 +41,13 @@ _Profile = tuple[str, list[PackedMember], list[PackedMember]]
 
 
 def _cluster(statistics: Statistics, settings: Settings, blocks: list[list[PackedMember]]) -> list[Cluster]:
+    if settings.crocs:
+        # Without a knowledge base's id, so that nothing joins what CROCS kept apart.
+        return [
+            Cluster([block[n].number for n in group], [1.0] * len(group), None)
+            for block in blocks
+            for group in cluster_as_published([m.unpack() for m in block], statistics, settings.crocs, settings.theta)
+        ]
     return [
         Cluster([block[n].number for n in group.members], group.confidences, group.kb_id)
         for block in blocks
@@ -73,13 +82,39 @@ class Crossing:
         store = self.store
         with store.transaction():
             self.progress.stage("Matching names", "names", None)
-            blocks = store.names.blocks(update_links(store, self.workers, Aliases(store.recall("aliases", ()))))
-            names = {name for block in blocks for name in block}
-            self._cluster(blocks)
-            asking = store.names.blocks(names | store.names.related(names, "long"))
-            self._join(asking)
-            self._name(store.clusters.affected(name for block in asking for name in block))
+            crocs = self.settings.crocs and asdict(self.settings.crocs)
+            if crocs != store.recall("crocs") or (crocs and not crocs["blocking"]):
+                store.names.mark_all()
+                store.remember("crocs", crocs)
+            changed = self._as_published(crocs["blocking"]) if crocs else self._by_default()
+            self._name(store.clusters.affected(name for block in changed for name in block))
             store.settle()
+
+    def _update_links(self) -> set[int]:
+        return update_links(self.store, self.workers, Aliases(self.store.recall("aliases", ())))
+
+    def _by_default(self) -> list[list[int]]:
+        store = self.store
+        blocks = store.names.blocks(self._update_links())
+        names = {name for block in blocks for name in block}
+        self._cluster(blocks)
+        asking = store.names.blocks(names | store.names.related(names, "long"))
+        self._join(asking)
+        return asking
+
+    def _as_published(self, blocking: bool) -> list[list[int]]:
+        """A block is a whole connected set of compatible names, short forms included, or else every name."""
+        names = self.store.names
+        waiting = names.related(names.pending()) | self._update_links()
+        blocks = [] if blocking else [sorted(waiting)]
+        while blocking and waiting:
+            block = fresh = {waiting.pop()}
+            while fresh := names.related(fresh) - block:
+                block |= fresh
+            waiting -= block
+            blocks.append(sorted(block))
+        self._cluster(blocks)
+        return blocks
 
     def _counted(self, title: str, unit: str, items: Sequence[T]) -> Iterator[T]:
         self.progress.stage(title, unit, len(items))

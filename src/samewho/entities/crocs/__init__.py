@@ -1,0 +1,34 @@
+"""CROCS as published (Dutta and Weikum 2015). docs/crocs.md has the method, the departures and the figures."""
+
+from collections.abc import Sequence
+
+from samewho.entities.crocs.semsums import semsum
+from samewho.entities.crocs.similarity import Similarities
+from samewho.entities.crocs.splitting import top_down
+from samewho.model.crocs import CrocsSettings
+from samewho.model.summary import Member, Statistics
+
+__all__ = ["cluster_as_published"]
+
+# The paper clusters these types, each by itself, and ignores every other chain.
+_TYPES = ("PER", "ORG", "LOC")
+
+
+def cluster_as_published(
+    block: Sequence[Member], statistics: Statistics, settings: CrocsSettings, theta: float | None
+) -> list[list[int]]:
+    """The positions in `block` of each entity's members, in order.
+
+    `theta` is the least confidence of a match in a knowledge base that is used. None uses each that a summary carries.
+    """
+    types = [member.summary.type for member in block]
+    clusters = [[n] for n, type in enumerate(types) if type not in _TYPES]
+    for wanted in _TYPES:
+        places = [n for n, type in enumerate(types) if type == wanted]
+        if len(places) > 1:
+            semsums = [semsum(block[n], settings.scope, theta) for n in places]
+            similarity = Similarities(semsums, statistics, settings.alpha, settings.gamma)
+            clusters += [[places[n] for n in leaf] for leaf in top_down(len(places), similarity, settings)]
+        elif places:
+            clusters.append(places)
+    return sorted(clusters)

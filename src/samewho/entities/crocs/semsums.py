@@ -1,0 +1,42 @@
+"""Semantic summaries (section 4): the sentences and the knowledge base's labels that stand for a mention group."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from samewho.lexicon.terms import terms
+from samewho.model.crocs import Scope
+from samewho.model.summary import Member
+
+Phrase = tuple[str, ...]
+
+
+class Semsum(NamedTuple):
+    """`text` holds the terms of each sentence and of each label. `keyphrases` counts names, titles and labels."""
+
+    text: list[Sequence[str]]
+    keyphrases: Counter[Phrase]
+
+
+def accepted(confidence: float, theta: float | None) -> bool:
+    """θ = 0 accepts every chain, even one without a match, θ = 1 accepts none, and None each that has a match."""
+    return confidence > 0 if theta is None else theta <= confidence and theta < 1
+
+
+def semsum(member: Member, scope: Scope, theta: float | None) -> Semsum:
+    summary = member.summary
+    own = set(summary.sentences)
+    sentences, labels = set(own), list[str]()
+    if scope != "sentences" and summary.link and accepted(summary.link.confidence, theta):
+        labels += summary.link.labels
+    others = [other for other in member.cast if other.name != summary.name or set(other.sentences) != own]
+    if scope == "extended":
+        for other in others:
+            if accepted(other.confidence, theta) and not own.isdisjoint(other.sentences):
+                sentences.update(other.sentences)
+                labels += other.labels
+    names = [other.name for other in others for sentence in other.sentences if sentence in sentences]
+    names += Counter(summary.names).elements()
+    phrases = (tuple(terms(phrase)) for phrase in (*names, *summary.descriptions, summary.within, *labels))
+    text = [member.sentences[number] for number in sorted(sentences)]
+    return Semsum([*text, *map(terms, labels)], Counter(filter(None, phrases)))

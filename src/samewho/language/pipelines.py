@@ -1,8 +1,11 @@
 """Finds and loads spaCy pipelines, without touching spaCy's global state."""
 
+import gc
 import importlib.util
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,12 +42,28 @@ def locate(lang: Lang) -> str:
 def load_network(location: str, lang: Lang) -> "Network | None":
     """The pipeline for our own forward pass, or None if only `load` can run it, or say what is wrong with it."""
     try:
-        from samewho.language.forward.network import Network
+        with _collector_paused():
+            from samewho.language.forward.network import Network
 
-        return Network(_folder(location), lang, _UNUSED)
+            network = Network(_folder(location), lang, _UNUSED)
+            # Loads the compiled code, so that whatever would go wrong does so here and not in a document.
+            list(network.annotate(["One trial."]))
+            return network
     except Exception as error:  # Other people's files can differ from what we expect in any way.
         log.info("The spaCy pipeline %s runs the slower, stock way: %s", location, error)
         return None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing spaCy and Numba makes many objects and little garbage, so looking for garbage meanwhile is waste."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _folder(location: str) -> Path:

@@ -8,7 +8,7 @@ import srsly  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from thinc.backends import NumpyOps
 
-from samewho.language.forward.layers import Floats, Linear, Maxout
+from samewho.language.forward.layers import Convolution, Floats, Linear, Maxout
 from samewho.language.forward.saved import ATTRIBUTES, require
 
 
@@ -38,10 +38,11 @@ class Encoder:
         tables = sorted(layers["hashembed"], key=lambda table: table["column"])
         self.tables = [(ATTRIBUTES.index(names[t["column"]]), t["seed"], t["E"].copy()) for t in tables]
         self.static = [(vectors, Linear(layer["W"])) for layer in layers["static_vectors"] if vectors]
-        self.mix, *self.convolutions = (
-            Maxout.of(maxout["W"], maxout["b"], norm["G"], norm["b"])
+        mix, *convolutions = (
+            (maxout["W"], maxout["b"], norm["G"], norm["b"])
             for maxout, norm in zip(layers["maxout"], layers["layernorm"], strict=True)
         )
+        self.mix, self.convolutions = Maxout(*mix), [Convolution(*weights) for weights in convolutions]
         self.width = len(self.mix.gain)
         # How far a word's influence goes. spaCy puts as many rows of zeros round each text.
         self.reach = len(self.convolutions)
@@ -60,5 +61,5 @@ class Encoder:
     def encode(self, embedded: Floats) -> Floats:
         """The result lacks the first and the last `reach` rows."""
         for layer in self.convolutions:
-            embedded = layer.convolve(embedded)
+            embedded = layer(embedded)
         return embedded

@@ -1,0 +1,25 @@
+"""The parts of speech that a word can be, for code that has a text and no parse of it."""
+
+import gzip
+from functools import cache
+from typing import Literal, cast
+
+from samewho.lexicon.nouns import DATA
+from samewho.model import Lang
+
+# A Spanish noun is "masculine" or "feminine" if it always is. "third" is a finite verb of the third person, and
+# "verb" any other; in English, "verb" is the plain form and "past" the past tense or participle.
+WordClass = Literal[
+    "noun", "masculine", "feminine", "adjective", "adverb", "verb", "third", "past", "nonfinite", "other"
+]
+
+
+@cache
+def _table(lang: Lang) -> dict[str, str]:
+    lines = gzip.decompress((DATA / f"classes_{lang}.tsv.gz").read_bytes()).decode().splitlines()
+    return dict(line.split("\t") for line in lines)
+
+
+def word_classes(word: str, lang: Lang) -> list[WordClass]:
+    """The classes of a word in lower case, the commonest first. Empty if it is unknown."""
+    return cast(list[WordClass], _table(lang).get(word, "").split())

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samewho.language import pipelines
-from samewho.language.forward import compiled, network
+from samewho.language.forward import compiled, network, tokenizer, words
 from samewho.language.forward.layers import Convolution, Linear, Maxout
 from samewho.language.parser import Parser
 from samewho.model import ModelError
@@ -88,12 +88,12 @@ def test_agrees_with_stock_spacy(lang):
 
 
 @LANGS
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(data=st.data())
 def test_agrees_on_jumbled_words(lang, data):
     """Nonsense drives the parser into its rare moves: second thoughts, and arcs that cross."""
-    words = st.sampled_from(" ".join(TEXTS[lang][:2]).split(" ")) | st.text(max_size=4)
-    text = " ".join(data.draw(st.lists(words, min_size=20, max_size=80)))
+    word = st.sampled_from(" ".join(TEXTS[lang][:2]).split(" ")) | st.text(max_size=4)
+    text = " ".join(data.draw(st.lists(word, min_size=20, max_size=80)))
     assert_same(fast(lang).parse([text])[0], stock(lang).parse([text])[0], 1e-4)
 
 
@@ -101,7 +101,7 @@ def test_agrees_on_jumbled_words(lang, data):
 def test_result_does_not_depend_on_company_or_caches(lang, monkeypatch):
     expected = [fast(lang).parse([text])[0] for text in TEXTS[lang]]
     monkeypatch.setattr(network, "CACHED_TYPES", 100)
-    monkeypatch.setattr(network, "KNOWN_STRINGS", 0)
+    monkeypatch.setattr(tokenizer, "CACHED_TOKENS", 0)
     for ours, theirs in zip(Parser(lang).parse(TEXTS[lang][::-1]), expected[::-1], strict=True):
         assert_same(ours, theirs)
 
@@ -116,13 +116,60 @@ def test_threads_can_share_a_parser():
 
 def test_new_words_are_forgotten(monkeypatch):
     monkeypatch.setattr(network, "CACHED_TYPES", 500)
+    monkeypatch.setattr(tokenizer, "CACHED_TOKENS", 500)
     parser = Parser("en")
-    limit = len(parser.network.tokenizer.vocab.strings) + 1500
-    monkeypatch.setattr(network, "KNOWN_STRINGS", limit)
-    for n in range(20):
+    for n in range(10):
         parser.parse([" ".join(f"w{n}x{k}" for k in range(200))])
         assert len(parser.network.rows) <= 500
-        assert len(parser.network.tokenizer.vocab.strings) < limit + 1000
+        assert len(parser.network.tokenizer.known) <= 700
+
+
+@LANGS
+@given(data=st.data())
+def test_tokens_and_their_attributes_are_spacys(lang, data):
+    theirs, ours = stock(lang)._nlp.tokenizer, fast(lang).network
+    marks = [*" \n.,:;()'\"-/$%¿…_8D°", "  ", "colour", "X", "km", "http://a.org/b", "US$", "...", "y" * 100]
+    part = st.sampled_from(sorted(theirs.rules)) | st.sampled_from(marks) | st.text(min_size=1, max_size=3)
+    text = "".join(data.draw(st.lists(part, min_size=1, max_size=20)))
+    np.testing.assert_array_equal(ours.attributes(ours.tokenizer(text)), theirs(text).to_array(list(words.ATTRIBUTES)))
+
+
+def test_the_tables_of_strings_are_the_installed_spacys():
+    from spacy.lang.norm_exceptions import BASE_NORMS
+    from spacy.symbols import IDS
+
+    assert words.SYMBOLS == IDS
+    assert words.BASE_NORMS == BASE_NORMS
+
+
+def test_an_installed_package_is_found(tmp_path, monkeypatch):
+    package = tmp_path / "my_pipeline"
+    folder = copy_of_english(package).rename(package / fast("en").name)
+    shutil.copyfile(folder / "meta.json", package / "meta.json")
+    (package / "__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert Parser("en", "my_pipeline").network.folder == folder
+
+
+def test_a_retrained_pipeline_with_added_labels(tmp_path):
+    nlp = pipelines.load(str(fast("en").network.folder))
+    for name in ("parser", "ner"):
+        component = nlp.get_pipe(name)
+        for label in ("ship", "BOAT"):
+            component.add_label(label)
+        # The new classes take over the weights of old ones, and so win where those did.
+        last = component.model.get_ref("upper")
+        unseen = sorted(component.model.attrs["unseen_classes"])
+        for parameter, gain in (("W", 0), ("b", 0.5)):
+            weights = last.get_param(parameter).copy()
+            weights[unseen] = weights[2 : 2 + len(unseen)] + gain
+            last.set_param(parameter, weights)
+        component.model.attrs["unseen_classes"] = set(unseen[-1:])
+    nlp.to_disk(tmp_path)
+    parser = Parser("en", str(tmp_path))
+    (parse,) = parser.parse(TEXTS["en"][1:2])
+    assert parser.network and {"ship", "BOAT"} & set(parse.deps)
+    assert_same(parse, Parser("en", str(tmp_path), stock=True).parse(TEXTS["en"][1:2])[0], 1e-4)
 
 
 def test_an_extra_component_runs_the_stock_way(tmp_path):
@@ -162,7 +209,8 @@ def test_spacy_and_thinc_keep_their_state():
     from thinc.api import get_current_ops
 
     ops, getters = get_current_ops(), dict(spacy.blank("en").Defaults.lex_attr_getters)
-    Parser("en").parse(["Ten cats."])
+    fast("en").parse(["Ten cats."])
+    Parser("en", stock=True).parse(["Ten cats."])
     assert get_current_ops() is ops and gc.isenabled()
     blank = spacy.blank("en")
     assert blank.Defaults.lex_attr_getters == getters

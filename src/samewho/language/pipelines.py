@@ -2,6 +2,7 @@
 
 import gc
 import importlib.util
+import json
 import logging
 import os
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def load_network(location: str, lang: Lang) -> "Network | None":
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Importing spaCy and Numba makes many objects and little garbage, so looking for garbage meanwhile is waste."""
+    """Importing Numba makes many objects and little garbage, so looking for garbage meanwhile is waste."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -67,12 +68,11 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _folder(location: str) -> Path:
-    from spacy import util
-
-    if not util.is_package(location):
+    spec = importlib.util.find_spec(location) if location.isidentifier() else None
+    if spec is None or spec.origin is None:
         return Path(location)
-    package = util.get_package_path(location)
-    meta = util.load_meta(package / "meta.json")
+    package = Path(spec.origin).parent
+    meta = json.loads((package / "meta.json").read_bytes())
     return package / f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
 

@@ -1,19 +1,16 @@
 """The tagger, the parser and the entity recogniser, each from the vectors of one piece of text."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly  # type: ignore[import-untyped]
-from spacy.pipeline._parser_internals.arc_eager import ArcEager  # type: ignore[import-not-found]
-from spacy.pipeline._parser_internals.ner import BiluoPushDown  # type: ignore[import-not-found]
-from spacy.strings import StringStore
-from spacy.vocab import Vocab
 
 from samewho.language.forward import transitions
 from samewho.language.forward.layers import PANEL, Floats, Linear
-from samewho.language.forward.saved import read_layers, require
+from samewho.language.forward.saved import read_json, read_layers, read_msgpack, require
 from samewho.language.forward.transitions import Flags, Ints
+from samewho.language.forward.words import SYMBOLS
 
 # The score of a class that training never saw: it is chosen only when nothing else is valid.
 _UNSEEN = -1e30
@@ -25,13 +22,13 @@ class Tagger:
     """A tagger, or a morphologizer, whose labels also give the part of speech."""
 
     def __init__(self, folder: Path) -> None:
-        settings: Any = srsly.read_json(folder / "cfg")
+        settings = read_json(folder / "cfg")
         (layer,) = read_layers(folder / "model")["softmax"]
         self.scores = Linear(layer["W"], layer["b"].copy())
         if "labels_morph" in settings:
-            vocab = Vocab()
-            self.tags = [vocab.strings[vocab.morphology.add(tag)] for tag in settings["labels_morph"].values()]
-            self.pos = [vocab.strings[settings["labels_pos"].get(label, 0)] for label in settings["labels_morph"]]
+            names = {number: name for name, number in SYMBOLS.items()}
+            self.tags = [features or "_" for features in settings["labels_morph"].values()]
+            self.pos = [names[settings["labels_pos"].get(label, 0)] for label in settings["labels_morph"]]
         else:
             self.tags, self.pos = settings["labels"], [""] * len(settings["labels"])
 
@@ -40,13 +37,24 @@ class Tagger:
         return [self.tags[label] for label in best], [self.pos[label] for label in best]
 
 
+def _actions(file: Path) -> list[tuple[int, str]]:
+    """The move and label of each class: by move, and then from the commonest label down."""
+    counts = json.loads(read_msgpack(file)["moves"])
+    ranked = [(-int(move), count, label) for move, labels in counts.items() for label, count in labels.items()]
+    trained = sorted((entry for entry in ranked if entry[1] >= 0), reverse=True)
+    # Labels that were added later have falling negative counts. They come last, each with all its moves.
+    added = [entry for entry in ranked if entry[1] < 0]
+    ages = {label: count for _, count, label in sorted(added, key=lambda entry: entry[1])}
+    added.sort(key=lambda entry: (ages[entry[2]], entry[2], entry[0]), reverse=True)
+    return [(-move, label) for move, _, label in trained + added]
+
+
 class _TransitionModel:
-    def __init__(self, folder: Path, layers: dict[str, list[dict[str, Any]]], system: Any, letters: str) -> None:
-        require(srsly.read_json(folder / "cfg"), {"beam_width": 1}, folder.name)
-        system.from_disk(folder / "moves", exclude=["strings"])
-        actions = [system.get_class_name(action).partition("-") for action in range(system.n_moves)]
-        self.moves = np.array([letters.index(move) for move, _, _ in actions], np.int64)
-        self.labels: list[str] = [label for _, _, label in actions]
+    def __init__(self, folder: Path, layers: dict[str, list[dict[str, Any]]]) -> None:
+        require(read_json(folder / "cfg"), {"beam_width": 1}, folder.name)
+        actions = _actions(folder / "moves")
+        self.moves = np.array([move for move, _ in actions], np.int64)
+        self.labels = [label for _, label in actions]
 
         (lower,), (upper, narrow) = layers["precomputable_affine"], layers["linear"]
         self.slots, width, pieces, inputs = lower["W"].shape
@@ -74,7 +82,7 @@ class _TransitionModel:
 
 class TreeParser(_TransitionModel):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder, read_layers(folder / "model"), ArcEager(StringStore()), transitions.TREE_MOVES)
+        super().__init__(folder, read_layers(folder / "model"))
         require((self.slots, "subtok" in self.labels), (8, False), "(the parser's slots, whether it joins tokens)")
         self.labels.append("ROOT")
         self.lifted = np.array([_LIFTED in label for label in self.labels])
@@ -112,7 +120,7 @@ def _deprojectivise(heads: Ints, labels: list[str], blank: Flags, lifted: list[i
 
 class Recogniser(_TransitionModel):
     def __init__(self, folder: Path, layers: dict[str, list[dict[str, Any]]]) -> None:
-        super().__init__(folder, layers, BiluoPushDown(StringStore()), transitions.ENTITY_MOVES)
+        super().__init__(folder, layers)
         require(self.slots, 3, "the number of the recogniser's slots")
         self.moves[(np.array(self.labels) == "") & (self.moves != transitions.OUT)] = transitions.NEVER
         self.label_numbers = np.array([self.labels.index(label) for label in self.labels], np.int64)

@@ -1,48 +1,43 @@
-"""A whole pipeline: spaCy's own tokenizer, then our forward pass."""
+"""A whole pipeline: from the text of each piece to its `Annotation`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from spacy import attrs, util
-from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
-from spacy.vocab import create_vocab
 
 from samewho.language.forward.annotation import Annotation
 from samewho.language.forward.decoders import Recogniser, Tagger, TreeParser
 from samewho.language.forward.encoder import Encoder, WordVectors
 from samewho.language.forward.layers import Floats
-from samewho.language.forward.saved import ATTRIBUTES, TAGGERS, read_layers, recognise
+from samewho.language.forward.saved import TAGGERS, read_json, read_layers, recognise
+from samewho.language.forward.tokenizer import Tokenizer
+from samewho.language.forward.transitions import Ints
+from samewho.language.forward.words import Token, Words
 from samewho.model import Lang
 
 # Pieces are encoded together until they reach this many characters, which bounds the working memory.
 GROUP = 4000
 # Embeddings kept, at 768 bytes each. News text fills this in about half a million tokens, and then it is emptied.
 CACHED_TYPES = 2**15
-# spaCy never forgets a string, so the tokenizer is replaced when it holds this many.
-KNOWN_STRINGS = 200_000
-
-_COLUMNS = [*(attrs.IDS[name] for name in ATTRIBUTES), attrs.IDX, attrs.LENGTH]
-_BLANK = ATTRIBUTES.index("IS_SPACE")
 
 
 class Network:
     """Raises `Unrecognised` for a pipeline that it would not run as spaCy does."""
 
     def __init__(self, folder: Path, lang: Lang, unused: tuple[str, ...]) -> None:
-        recognise(util.load_config(folder / "config.cfg", interpolate=True), lang, unused)
-        self.folder, self.lang = folder, lang
-        self.meta = util.load_meta(folder / "meta.json")
+        recognise(folder, lang, unused)
+        self.folder = folder
+        self.meta = read_json(folder / "meta.json")
         shared, own = read_layers(folder / "tok2vec" / "model"), read_layers(folder / "ner" / "model")
         vectors = WordVectors(folder / "vocab") if shared["static_vectors"] or own["static_vectors"] else None
         self.encoders = Encoder(shared, vectors), Encoder(own, vectors)
         self.tagger = Tagger(folder / TAGGERS[lang])
         self.parser = TreeParser(folder / "parser")
         self.recogniser = Recogniser(folder / "ner", own)
-        self.tokenizer = self._new_tokenizer()
+        self.tokenizer = Tokenizer(folder / "tokenizer")
+        self.attributes = Words(folder / "vocab")
         self.lock = Lock()
         self._forget(CACHED_TYPES)
 
@@ -54,17 +49,18 @@ class Network:
             yield from annotations
 
     def _annotate(self, texts: list[str]) -> list[Annotation]:
-        if len(self.tokenizer.vocab.strings) > KNOWN_STRINGS:
-            self.tokenizer = self._new_tokenizer()
-        tables = [self.tokenizer(text).to_array(_COLUMNS) for text in texts]
-        tokens = np.concatenate(tables)
+        split = [self.tokenizer(text) for text in texts]
+        tokens, lengths = list(chain.from_iterable(split)), list(map(len, split))
         types = self._types(tokens)
-        lengths = [len(table) for table in tables]
         shared, own = (self._encode(number, types, lengths) for number in range(2))
-        words = [self.words[row] for row in types]
         tags, pos = self.tagger(shared)
-        starts, sizes = tokens[:, -2:].astype(np.int64).T
-        ends, blank = starts + sizes, tokens[:, _BLANK] != 0
+        words = [token[0] for token in tokens]
+        sizes = np.fromiter(map(len, words), np.int64, len(words))
+        blank = np.fromiter(map(str.isspace, words), np.bool_, len(words))
+        steps = sizes + np.array([token[2] for token in tokens])
+        starts = steps.cumsum() - steps
+        starts -= np.repeat(starts[np.cumsum(lengths) - lengths], lengths)
+        ends = starts + sizes
         annotations, first = [], 0
         for length in lengths:
             piece = slice(first, first := first + length)
@@ -86,39 +82,28 @@ class Network:
             )
         return annotations
 
-    def _encode(self, number: int, types: list[int], lengths: list[int]) -> Floats:
+    def _encode(self, number: int, types: Ints, lengths: list[int]) -> Floats:
         encoder = self.encoders[number]
         places = np.arange(len(types)) + np.repeat(np.arange(len(lengths)) * encoder.reach, lengths)
         padded = np.zeros(len(types) + (len(lengths) + 1) * encoder.reach, np.intp)
         padded[places + encoder.reach] = types
         return encoder.encode(self.embeddings[number][padded])[places]
 
-    def _types(self, tokens: NDArray[np.uint64]) -> list[int]:
+    def _types(self, tokens: list[Token]) -> Ints:
         """Each token's row of the embeddings, which are computed for the types that are new."""
-        if len(self.words) + len(tokens) > len(self.embeddings[0]):
+        if len(self.rows) + len(tokens) >= len(self.embeddings[0]):
             self._forget(max(CACHED_TYPES, len(tokens) + 1))
-        keys = np.ascontiguousarray(tokens[:, :3]).view("V24").ravel().tolist()
-        if new := {key: token for token, key in enumerate(keys) if key not in self.rows}:
-            attributes, first = tokens[list(new.values())], len(self.words)
+        if new := dict.fromkeys(token for token in tokens if token not in self.rows):
+            attributes, first = self.attributes(new), len(self.rows) + 1
             for encoder, embeddings in zip(self.encoders, self.embeddings, strict=True):
                 embeddings[first : first + len(new)] = encoder.embed(attributes)
-            strings = self.tokenizer.vocab.strings
-            self.words += [strings[word] for word in attributes[:, 0].tolist()]
-            self.rows.update(zip(new, range(first, len(self.words)), strict=True))
-        return [self.rows[key] for key in keys]
+            self.rows.update(zip(new, range(first, first + len(new)), strict=True))
+        return np.fromiter(map(self.rows.__getitem__, tokens), np.int64, len(tokens))
 
     def _forget(self, capacity: int) -> None:
         # Row 0 stays zero, for the gaps between pieces.
-        self.rows: dict[bytes, int] = {}
-        self.words = [""]
+        self.rows: dict[Token, int] = {}
         self.embeddings = [np.zeros((capacity, encoder.width), np.float32) for encoder in self.encoders]
-
-    def _new_tokenizer(self) -> Any:
-        """With none of the saved strings, which are slow to load, and only the attributes that are embedded."""
-        vocab: Any = create_vocab(self.lang, util.get_lang_class(self.lang).Defaults)
-        vocab.lex_attr_getters = {key: get for key, get in vocab.lex_attr_getters.items() if key in _COLUMNS}
-        vocab.from_disk(self.folder / "vocab", exclude=["strings", "vectors"])
-        return Tokenizer(vocab, max_cache_size=KNOWN_STRINGS).from_disk(self.folder / "tokenizer")
 
 
 def _groups(texts: Iterable[str]) -> Iterator[list[str]]:

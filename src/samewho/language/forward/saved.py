@@ -1,7 +1,10 @@
 """Reads a saved spaCy pipeline's settings and weights, and says whether the forward pass can run them."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping
+from configparser import ConfigParser
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +13,6 @@ import srsly  # type: ignore[import-untyped]
 from samewho.model import Lang
 
 TAGGERS: dict[Lang, str] = {"en": "tagger", "es": "morphologizer"}
-# What an embedding may depend on. A word's spelling, its norm and the space after it settle all of these.
-ATTRIBUTES = ("ORTH", "NORM", "SPACY", "IS_SPACE", "PREFIX", "SUFFIX", "SHAPE")
 
 _ENCODER = {
     "@architectures": "spacy.Tok2Vec.v2",
@@ -55,7 +56,8 @@ def require(found: Any, expected: Any, name: str) -> None:
         raise Unrecognised(f"{name} is {found!r}, not {expected!r}")
 
 
-def recognise(config: Mapping[str, Any], lang: Lang, unused: tuple[str, ...]) -> None:
+def recognise(folder: Path, lang: Lang, unused: tuple[str, ...]) -> None:
+    config = read_config(folder / "config.cfg")
     nlp = config["nlp"]
     require(nlp, {**_NLP, "lang": lang}, "nlp")
     require(nlp.get("vectors", {}).get("@vectors", "spacy.Vectors.v1"), "spacy.Vectors.v1", "nlp.vectors")
@@ -65,9 +67,37 @@ def recognise(config: Mapping[str, Any], lang: Lang, unused: tuple[str, ...]) ->
         require(config["components"][name], {"factory": name, "model": _MODELS[name]}, name)
 
 
+def read_config(file: Path) -> dict[str, Any]:
+    """Sections nest by their dots. A value is JSON or a reference to another value; anything else stays text."""
+    sections = ConfigParser(interpolation=None)
+    sections.optionxform = str  # type: ignore[assignment, method-assign]
+    sections.read_string(file.read_text("utf-8"))
+    config: dict[str, Any] = {}
+    for name in sections.sections():
+        level = config
+        for part in name.split("."):
+            level = level.setdefault(part, {})
+        for key, text in sections.items(name):
+            if reference := re.fullmatch(r"\$\{(.+)[.:](\w+)\}", text):
+                text = sections.get(reference[1], reference[2], fallback=text)
+            try:
+                level[key] = json.loads(text)
+            except ValueError:
+                level[key] = text
+    return config
+
+
+def read_json(file: Path) -> Any:
+    return json.loads(file.read_bytes())
+
+
+def read_msgpack(file: Path) -> Any:
+    return srsly.msgpack_loads(file.read_bytes())
+
+
 def read_layers(file: Path) -> dict[str, list[dict[str, Any]]]:
     """Each layer's weights and attributes, by the kind of layer. Thinc saves layers breadth first."""
-    saved: Any = srsly.msgpack_loads(file.read_bytes())
+    saved = read_msgpack(file)
     layers = defaultdict(list)
     for node, weights, attributes in zip(saved["nodes"], saved["params"], saved["attrs"], strict=True):
         layers[node["name"]].append({key: srsly.msgpack_loads(value) for key, value in attributes.items()} | weights)

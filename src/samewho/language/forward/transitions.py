@@ -13,11 +13,9 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-# spaCy's letters for the moves, in the order of their numbers here.
-TREE_MOVES = "SDLRB"
+# The moves, by the numbers under which spaCy saves them.
 SHIFT, REDUCE, LEFT, RIGHT, BREAK = range(5)
-ENTITY_MOVES = "BILUOM"
-BEGIN, IN, LAST, UNIT, OUT, NEVER = range(6)
+NEVER, BEGIN, IN, LAST, UNIT, OUT = range(6)
 
 
 @compiled

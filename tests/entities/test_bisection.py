@@ -57,6 +57,7 @@ def test_a_sample_of_four_reaches_each_of_four_groups_however_small(seed):
 def test_the_spectral_cut_is_the_least_normalised_cut_of_all(seed):
     matrix, _ = planted((5, 3, 2), seed)
     weights = matrix - np.eye(10)
+    np.fill_diagonal(weights, weights.mean())
 
     def normalised_cut(side):
         inside = np.isin(np.arange(10), side)

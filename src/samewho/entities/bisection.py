@@ -50,8 +50,10 @@ def spectral(similarities: Matrix, parts: int, random: np.random.Generator) -> I
     if count <= parts:
         return np.arange(count)
     weights = similarities - np.diag(np.diag(similarities))
-    weights += _REGULARISATION * weights.mean() or 1.0
-    np.fill_diagonal(weights, 0)
+    mean = weights.mean() or 1.0
+    weights += _REGULARISATION * mean
+    # Without a loop, cutting off an item that is like no other would cost as much as halving a tight group.
+    np.fill_diagonal(weights, mean)
     scale = 1 / np.sqrt(weights.sum(axis=1))
     vectors = np.linalg.eigh(weights * scale * scale[:, None])[1][:, -parts:]
     if parts == 2:
@@ -64,7 +66,7 @@ def _least_normalised_cut(weights: Matrix, order: Items) -> Items:
     """The best of the cuts that put a beginning of `order` on one side."""
     ordered = weights[np.ix_(order, order)]
     volumes = np.cumsum(ordered.sum(axis=1))
-    cuts = (volumes - 2 * np.cumsum(np.tril(ordered).sum(axis=1)))[:-1]
+    cuts = (volumes - np.cumsum(2 * np.tril(ordered).sum(axis=1) - np.diag(ordered)))[:-1]
     best = np.argmin(cuts / volumes[:-1] + cuts / (volumes[-1] - volumes[:-1]))
     labels = np.zeros(len(order), np.intp)
     labels[order[best + 1 :]] = 1

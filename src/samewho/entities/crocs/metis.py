@@ -41,7 +41,8 @@ def partition(chosen: Items, columns: Matrix, parts: int, random: np.random.Gene
     graph = csr_array(graph.maximum(graph.T))
     adjacency = metis.CSRAdjacency(graph.indptr.astype(np.int64), graph.indices.astype(np.int64))
     found = []
-    for imbalance in _IMBALANCES:
+    # With more parts, an uneven first cut can leave a side too few items, and METIS complains on standard output.
+    for imbalance in _IMBALANCES if parts == 2 else _IMBALANCES[:1]:
         options = metis.Options(seed=int(random.integers(1 << 31)), ufactor=imbalance)
         cut = metis.part_graph(parts, adjacency, eweights=graph.data.astype(np.int64), options=options, recursive=True)
         found.append(np.array(cut.vertex_part, np.intp))

@@ -1,0 +1,187 @@
+"""Repeats the studies of the CROCS paper on John Smith and WePS, and prints each as a table beside the paper's figures.
+
+python benchmarks/crocs.py DATA --kb KB [--cache FOLDER] [--seeds 20] [--studies scope theta ...]
+
+B³ is the extended form of the WePS campaigns, averaged over names; with one person a document it is plain B³. For
+CEAF-φ3 a page about several people counts for the first. Time is CPU time, without the parsing.
+"""
+
+import argparse
+import gzip
+import json
+import time
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from samewho.entities.crocs import cluster_as_published
+from samewho.knowledge import THETA
+from samewho.model import Document, Settings
+from samewho.model.crocs import CrocsSettings
+from samewho.model.summary import Member, Neighbour
+from samewho.pipeline.namesakes import members_of, statistics_of
+from samewho.scoring.metrics import score_chains
+from samewho.store.packing import pack_summary, unpack_summary
+from samewho.training.tuning import folds_of, line_search
+
+SETS = {"john-smith": "John Smith", "weps1": "WePS-1", "weps2": "WePS-2"}
+
+
+class Name(NamedTuple):
+    members: list[Member]
+    gold: list[list[str]]
+
+    def part(self, places):
+        return Name([self.members[n] for n in places], [self.gold[n] for n in places])
+
+
+def load(data, name, kb, cache_folder):
+    """Every match in the knowledge base is kept, so that any θ can be applied afterwards."""
+    by_name = defaultdict(list)
+    with gzip.open(data / "gold" / f"namesakes.{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        for record in map(json.loads, lines):
+            by_name[record["query"]].append(record)
+    names = []
+    for query, records in by_name.items():
+        # The files are in the order of their labels.
+        records = [records[n] for n in np.random.default_rng(0).permutation(len(records))]
+        file = cache_folder and cache_folder / f"{name}.{query}.json"
+        if file and file.exists():
+            rows = json.loads(file.read_text(encoding="utf-8"))
+            members = [Member(unpack_summary(s), text, [Neighbour(*n) for n in cast]) for s, text, cast in rows]
+        else:
+            documents = [Document(id=r["id"], text=r["text"], lang=r["lang"]) for r in records]
+            members = members_of(query, Settings(kb=tuple(kb), theta=0.0), documents)
+            if file:
+                rows = [(pack_summary(m.summary), m.sentences, m.cast) for m in members]
+                file.write_text(json.dumps(rows), encoding="utf-8")
+        names.append(Name(members, [record["gold"] for record in records]))
+    return names
+
+
+def scores(clusters, gold):
+    """B³ precision, recall and F1, and CEAF-φ3, in percent."""
+    together = np.zeros((len(gold), len(gold)), bool)
+    for cluster in clusters:
+        together[np.ix_(cluster, cluster)] = True
+    people = sorted({person for labels in gold for person in labels})
+    about = np.array([[person in labels for person in people] for labels in gold], int)
+    shared = about @ about.T
+    right = together & (shared > 0)
+    precision = np.mean(right.sum(axis=1) / together.sum(axis=1))
+    recall = np.mean((right / np.maximum(shared, 1)).sum(axis=1) / (shared > 0).sum(axis=1))
+    key = [[n for n, labels in enumerate(gold) if labels[0] == person] for person in people]
+    ceaf = score_chains([key], [clusters], metrics=["ceafm"])["ceafm"].f1
+    return 100 * np.array([precision, recall, 2 * precision * recall / (precision + recall), ceaf])
+
+
+def linking_alone(members, theta):
+    clusters = defaultdict(list)
+    for n, member in enumerate(members):
+        link = member.summary.link
+        clusters[link.id if link and link.confidence >= theta else n].append(n)
+    return list(clusters.values())
+
+
+def measure(names, seeds, settings, theta):
+    """A row for each seed: the scores, as a mean over the names, and the seconds. No settings means linking alone."""
+    statistics = [statistics_of(name.members) for name in names]
+    rows = []
+    for seed in range(seeds):
+        started = time.process_time()
+        found = [
+            cluster_as_published(name.members, counts, replace(settings, seed=seed), theta)
+            if settings
+            else linking_alone(name.members, theta)
+            for name, counts in zip(names, statistics, strict=True)
+        ]
+        seconds = time.process_time() - started
+        rows.append([*np.mean([scores(c, name.gold) for c, name in zip(found, names, strict=True)], axis=0), seconds])
+    return np.array(rows)
+
+
+def variant(label, john_smith="", weps2="", theta=THETA, **choices):
+    return label, CrocsSettings(**choices), theta, john_smith, weps2
+
+
+STUDIES = {
+    "scope": [
+        variant("Sentences only", scope="sentences"),
+        variant("Basic", scope="basic"),
+        variant("Extended", "76.5", "83.9"),
+        ("Linking to the KB alone", None, THETA, "", ""),
+    ],
+    "theta": [
+        variant(f"θ = {theta}", "76.5" if theta == 1 else "", paper, theta)
+        for theta, paper in {0: 76.9, 0.25: 77.3, 0.5: 82.4, 0.65: 83.9, 0.75: 75.7, 0.9: 68.9, 1: 63.5}.items()
+    ],
+    "k": [
+        variant(f"k = {k}", *paper, k=k)
+        for k, paper in {2: (76.5, 83.9), 3: (73.2, 82.6), 4: (65.3, 78.4), 5: (60.7, 73.2)}.items()
+    ],
+    "methods": [
+        variant("Spectral", "79.9 / 73.5 / 8.1", "86.9 / 77.9 / 331", sampled=False),
+        variant("k-means", "77.0 / 71.9 / 8.0", "84.9 / 76.5 / 297", method="kmeans", sampled=False),
+        variant("METIS", "77.7 / 70.6 / 7.8", "84.6 / 77.7 / 325", method="metis", sampled=False),
+        variant("Sampled spectral", "76.5 / 70.3 / 6.5", "83.9 / 74.7 / 86"),
+        variant("Sampled k-means", "64.5 / 59.6 / 5.1", "70.6 / 66.9 / 72", method="kmeans"),
+        variant("Sampled METIS", "74.5 / 68.4 / 6.9", "83.7 / 74.5 / 84", method="metis"),
+    ],
+    "threshold": [variant(f"threshold = {t}", threshold=t) for t in (0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1)],
+}
+
+
+def held_out(names, seeds):
+    """The paper's protocol: θ from a third of the documents, the scores on the rest, and the mean of the three ways."""
+    thetas, rows = [], []
+    for fold in range(3):
+        parts = [set(folds_of(len(name.gold))[fold]) for name in names]
+        train = [name.part(sorted(part)) for name, part in zip(names, parts, strict=True)]
+        test = [name.part(sorted(set(range(len(name.gold))) - part)) for name, part in zip(names, parts, strict=True)]
+        thetas.append(line_search(lambda theta, train=train: measure(train, 1, CrocsSettings(), theta)[0, 2]))
+        rows.append(measure(test, seeds, CrocsSettings(), thetas[-1]))
+    return thetas, np.mean(rows, axis=0)
+
+
+def describe(rows):
+    precision, recall, f1, ceaf, _ = rows.mean(axis=0)
+    spread = f"{len(rows)} seeds, from {rows[:, 2].min():.1f} to {rows[:, 2].max():.1f}"
+    return f"B³ P {precision:.1f}, R {recall:.1f}, F1 {f1:.1f} ({spread}); CEAF-φ3 {ceaf:.1f}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--kb", action="append", default=[], help="an index from `samewho kb build`")
+    parser.add_argument("--cache", type=Path, help="keeps the analysed documents; use one folder for each --kb")
+    parser.add_argument("--seeds", type=int, default=20, help="for John Smith")
+    parser.add_argument("--weps-seeds", type=int, default=1, help="for WePS, where each figure is a mean over names")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
+    parser.add_argument("--studies", nargs="+", choices=["held-out", *STUDIES], default=["held-out", *STUDIES])
+    args = parser.parse_args()
+    if args.cache:
+        args.cache.mkdir(parents=True, exist_ok=True)
+    sets = {name: load(args.data, name, args.kb, args.cache) for name in args.sets}
+    seeds = {name: args.seeds if name == "john-smith" else args.weps_seeds for name in sets}
+    measured = cache(lambda name, settings, theta: measure(sets[name], seeds[name], settings, theta))
+    for name in sets:
+        print(f"{SETS[name]}, all documents: {describe(measured(name, CrocsSettings(), THETA))}", flush=True)
+        if "held-out" in args.studies:
+            thetas, rows = held_out(sets[name], seeds[name])
+            print(f"{SETS[name]}, held out, θ = {thetas}: {describe(rows)}", flush=True)
+    for study in filter(STUDIES.__contains__, args.studies):
+        header = [study, *map(SETS.get, sets), "Paper: John Smith", "Paper: WePS-2"]
+        print("\nB³ F1 / CEAF-φ3 / seconds\n\n| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
+        for label, settings, theta, *paper in STUDIES[study]:
+            cells = ["{:.1f} / {:.1f} / {:.1f}".format(*measured(n, settings, theta).mean(axis=0)[2:]) for n in sets]
+            print("| " + " | ".join(map(str, [label, *cells, *paper])) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

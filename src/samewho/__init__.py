@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from samewho.corpus import Corpus, open, resolve
+    from samewho.corpus.linking import link
     from samewho.model import Document, Entity, Mention, SamewhoError
     from samewho.names import match
 
-__all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "match", "open", "resolve"]
+__all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "link", "match", "open", "resolve"]
 
 # Each name is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
 _HOMES = {
     **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus"),
     **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.model"),
+    "link": "samewho.corpus.linking",
     "match": "samewho.names",
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from samewho.chains.codes import Flags, Indices
+from samewho.chains.codes import Indices, code
 from samewho.chains.mentions import Mentions
 from samewho.chains.traits import Traits
 from samewho.lexicon.name_words import CONNECTORS
@@ -16,6 +16,8 @@ WINDOW = 26
 # Beyond the window: the latest mentions for each key, and the most for one mention.
 PER_KEY = 3
 FAR = 14
+# So few mentions back, nearly anything can be an antecedent.
+NEAR = 10
 
 
 def antecedents(mentions: Mentions, skips: Sequence[int] = (), *, far: bool = True) -> tuple[Indices, Indices]:
@@ -27,7 +29,8 @@ def antecedents(mentions: Mentions, skips: Sequence[int] = (), *, far: bool = Tr
     if not far:
         return i, j
     extra = np.array([*_far(mentions), *_speakers(mentions)], np.intp).reshape(-1, 2)
-    pairs = np.unique(np.concatenate([i * len(mentions) + j, extra[:, 0] * len(mentions) + extra[:, 1]]))
+    pairs = np.sort(np.concatenate([i * len(mentions) + j, extra[:, 0] * len(mentions) + extra[:, 1]]))
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     return pairs // max(len(mentions), 1), pairs % max(len(mentions), 1)
 
 
@@ -59,11 +62,27 @@ def _far(mentions: Mentions) -> Iterator[tuple[int, int]]:
 
 def _speakers(mentions: Mentions) -> Iterator[tuple[int, int]]:
     """An "I" may refer to its speaker, even to one who is named after the quotation."""
-    speakers = mentions.speech[1]
+    speakers = mentions.speaker
     for i in np.flatnonzero((mentions.person == 1) & (speakers >= 0)).tolist():
         yield i, speakers[i]
 
 
-def allowed(mentions: Mentions, i: Indices, j: Indices) -> Flags:
-    """Leaves out a speaker's links into their own quotation, which would let the two choose each other."""
-    return np.asarray((mentions.speech[1][j] != i) | (mentions.person[j] != 1))
+def plausible(mentions: Mentions, i: Indices, j: Indices) -> Indices:
+    """The pairs that the ranker scores: about half, which hold an antecedent for nearly every mention."""
+    m, distance = mentions, i - j
+    related = (m.words[i] & m.words[j] > 0) | (m.stem[i] == m.stem[j])
+    alike = (m.type[i] == m.type[j]) & (m.type[i] > 0)
+    known = (m.form == code("definite")) | (m.form == code("demonstrative")) | (m.form == code("possessed"))
+    name = m.kind == code("name")
+    agree = (m.number[i] == m.number[j]) | (m.number[i] == 0) | (m.type[j] > 1)
+    by_sense = (
+        known[i] & agree & ((m.supersense[i] == m.supersense[j]) | alike | name[j] | (known[j] & (distance <= NEAR)))
+    )
+    by_name = name[i] & ((alike & (distance <= NEAR)) | (name[j] & (m.acronym[i] | m.acronym[j])))
+    phrase = (
+        related | by_sense | by_name | (distance <= 3) | ((m.form[i] == code("demonstrative")) & (distance <= NEAR))
+    )
+    pronoun = (distance <= NEAR) | m.pronoun[j] | (agree & (name[j] | m.subject[j] | (m.type[j] > 0)))
+    # A speaker takes no antecedent in their own quotation, or the two could choose each other.
+    circular = (m.speaker[j] == i) & (m.person[j] == 1)
+    return np.flatnonzero((np.where(m.pronoun[i], pronoun, phrase) | (distance > WINDOW)) & ~circular)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewho.chains.antecedents import allowed, antecedents
+from samewho.chains.antecedents import antecedents, plausible
 from samewho.chains.codes import Floats, Indices, code, stack
 from samewho.chains.context import context_rows, shortlist
 from samewho.chains.mentions import Mentions
 from samewho.chains.merging import agglomerate, merge_best_first
-from samewho.chains.network import Network, Nodes, Rows, probabilities
+from samewho.chains.network import Network, Rows, probabilities
 from samewho.chains.pairs import FEATURES, Pairs
 from samewho.chains.skipcor import Sequences, SkipCor, columns
 
@@ -22,9 +22,9 @@ LINK_ODDS = 0.7
 BLOCK = 1000
 
 
-def detect(mentions: Mentions, nodes: Nodes, detector: Network) -> Indices:
+def detect(mentions: Mentions, detector: Network) -> Indices:
     """Names, pronouns and people always stay: they matter even where they are mentioned once."""
-    likely = detector.choose(nodes, Rows.yes_or_no(len(mentions)))[0] > DETECTED
+    likely = detector.choose(mentions.nodes, Rows.yes_or_no(len(mentions)))[0] > DETECTED
     return np.flatnonzero(likely | mentions.pronoun | (mentions.kind == code("name")) | (mentions.type == 1))
 
 
@@ -54,16 +54,19 @@ class FirstLook:
         return context_rows(mentions, self.rows, self.chances, self.none, self.log_odds)
 
 
-def first_look(mentions: Mentions, nodes: Nodes, ranker: Network, skipcor: SkipCor) -> FirstLook:
-    encoded = ranker.encode(nodes)
+def ranker_rows(pairs: Pairs) -> Rows:
+    return Rows.plain(pairs.i, pairs.j, stack(pairs.columns(FEATURES)))
+
+
+def first_look(mentions: Mentions, ranker: Network, skipcor: SkipCor) -> FirstLook:
+    encoded = ranker.encode(mentions.nodes)
     none_scores, none = ranker.none(encoded), np.ones(len(mentions), np.float32)
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions, pairwise=skipcor.pairwise)
     parts = []
     for pairs in blocks(mentions, *antecedents(mentions, skipcor.skips)):
         skipcor.emit(sequences, pairs, emissions)
-        rows = Rows.plain(pairs.i, pairs.j, stack(pairs.columns(FEATURES)))
-        scores = np.where(allowed(mentions, pairs.i, pairs.j), ranker.score(encoded, rows), -np.inf)
-        chances, alone = probabilities(rows.first, scores, none_scores)
+        rows = ranker_rows(pairs.take(plausible(mentions, pairs.i, pairs.j)))
+        chances, alone = probabilities(rows.first, ranker.score(encoded, rows), none_scores)
         none[rows.first] = alone[rows.first]
         best = shortlist(rows, chances)
         parts.append((rows.first[best], rows.second[best], rows.codes[best], chances[best]))
@@ -74,7 +77,7 @@ def first_look(mentions: Mentions, nodes: Nodes, ranker: Network, skipcor: SkipC
     return FirstLook(Rows.plain(i, j, codes), chances, none, log_odds)
 
 
-def link(mentions: Mentions, nodes: Nodes, look: FirstLook, scorer: Network) -> list[int]:
+def link(mentions: Mentions, look: FirstLook, scorer: Network) -> list[int]:
     """The first mention of each mention's chain."""
-    chances, none = scorer.choose(nodes, look.in_context(mentions))
+    chances, none = scorer.choose(mentions.nodes, look.in_context(mentions))
     return merge_best_first(mentions, look.rows, chances, LINK_ODDS * none)

@@ -1,6 +1,7 @@
 """A document's candidate mentions, with everything known of each one as arrays."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import copy
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
 from samewho.chains.network import Nodes
 from samewho.chains.schemes import Scheme
-from samewho.chains.traits import Traits, describe
+from samewho.chains.traits import describe
 from samewho.language.candidates import Candidate, clause
 from samewho.language.parse import Parse
 from samewho.language.quotes import find_quotes
@@ -17,7 +18,7 @@ from samewho.model import TYPES
 
 # The width of spaCy's contextual vectors in the pipelines that we train with.
 VECTOR_WIDTH = 96
-_SUBJECTS = ("nsubj", "nsubjpass")
+_CLAUSAL = frozenset({"acomp", "attr", "ccomp", "xcomp", "csubj", "dobj", "obj", "expl:pass", "expl:impers", "nsubj"})
 _GENDERS, _NUMBERS = (None, "female", "male"), (None, "singular", "plural")
 
 
@@ -65,8 +66,10 @@ class Tokens:
 class Mentions:
     """Arrays with an item for each candidate. A category is a code, and 0 stands for unknown where it is an index."""
 
-    def __init__(self, parse: Parse, tokens: Tokens, candidates: Sequence[Candidate], traits: Sequence[Traits]) -> None:
-        self.parse, self.tokens, self.candidates, self.traits = parse, tokens, candidates, traits
+    def __init__(self, parse: Parse, candidates: Sequence[Candidate], scheme: Scheme, *, use_vectors: bool) -> None:
+        self.candidates: Sequence[Candidate] = candidates
+        tokens, traits = Tokens(parse, use_vectors=use_vectors), describe(parse, candidates)
+        self.parse, self.tokens, self.traits = parse, tokens, traits
         self.head = _indices(c.head for c in candidates)
         self.start, self.end = _indices(c.start for c in candidates), _indices(c.end for c in candidates)
         self.zero = _flags(c.kind == "zero" for c in candidates)
@@ -85,18 +88,30 @@ class Mentions:
         on_verb = self.zero | _flags(c.enclitic for c in candidates)
         self.governor = np.where(on_verb, _indices(clause(parse, c.head) for c in candidates), tokens.head[self.head])
         self.dep = np.where(self.zero, code("nsubj"), np.where(on_verb, code("obj"), tokens.dep[self.head]))
-        self.subject = np.isin(self.dep, encode(_SUBJECTS))
-
-    @classmethod
-    def of(cls, parse: Parse, candidates: Sequence[Candidate], *, use_vectors: bool) -> "Mentions":
-        return cls(parse, Tokens(parse, use_vectors=use_vectors), candidates, describe(parse, candidates))
+        self.subject = (self.dep == code("nsubj")) | (self.dep == code("nsubjpass"))
+        # The five synsets above each mention's first.
+        self.lineage = np.array([(*t.noun.lineage[1:6], 0, 0, 0, 0, 0)[:5] for t in traits], np.intp).reshape(-1, 5)
+        # The quotation that holds each mention, and the mention that speaks it; -1 for none.
+        quotes, holder = find_quotes(parse, candidates), np.full(len(parse), -1)
+        for number, quote in enumerate(quotes):
+            holder[quote.start : quote.end] = number
+        self.quote = holder[self.head]
+        self.speaker = _indices([*(quote.speaker for quote in quotes), -1])[self.quote]
+        self.nodes = self._nodes(scheme)
 
     def __len__(self) -> int:
         return len(self.candidates)
 
     def take(self, which: Indices) -> "Mentions":
-        kept = which.tolist()
-        return Mentions(self.parse, self.tokens, [self.candidates[n] for n in kept], [self.traits[n] for n in kept])
+        """Some of the mentions. Their nodes still count the others among their repeats."""
+        some, kept = copy.copy(self), which.tolist()
+        vars(some).update({name: array[which] for name, array in vars(self).items() if isinstance(array, np.ndarray)})
+        vars(some).pop("names", None)
+        some.candidates, some.traits = [self.candidates[n] for n in kept], [self.traits[n] for n in kept]
+        places = np.full(len(self) + 1, -1)
+        places[which] = np.arange(len(which))
+        some.nodes, some.speaker = self.nodes.take(which), places[some.speaker]
+        return some
 
     @cached_property
     def texts(self) -> NDArray[np.object_]:
@@ -105,6 +120,10 @@ class Mentions:
     @cached_property
     def text_lengths(self) -> Indices:
         return _indices(len(t.text) for t in self.traits)
+
+    @cached_property
+    def acronym(self) -> Flags:
+        return _flags(t.name.isupper() for t in self.traits)
 
     @cached_property
     def stem(self) -> Codes:
@@ -141,23 +160,8 @@ class Mentions:
     def senses(self) -> Indices:
         return np.array([(*t.noun.senses, 0, 0, 0)[:3] for t in self.traits], np.intp).reshape(-1, 3)
 
-    @cached_property
-    def lineage(self) -> Indices:
-        """The five synsets above each mention's first."""
-        return np.array([(*t.noun.lineage[1:], 0, 0, 0, 0, 0)[:5] for t in self.traits], np.intp).reshape(-1, 5)
-
-    @cached_property
-    def speech(self) -> tuple[Indices, Indices]:
-        """The quotation that holds each mention, and the mention that speaks it; -1 for none."""
-        quotes = find_quotes(self.parse, self.candidates)
-        holder = np.full(len(self.parse), -1)
-        for number, quote in enumerate(quotes):
-            holder[quote.start : quote.end] = number
-        return holder[self.head], _indices([*(quote.speaker for quote in quotes), -1])[holder[self.head]]
-
-    def nodes(self, scheme: Scheme) -> Nodes:
-        tokens, head, governor = self.tokens, self.head, self.governor
-        quote, speaker = self.speech
+    def _nodes(self, scheme: Scheme) -> Nodes:
+        tokens, head, governor, quote, speaker = self.tokens, self.head, self.governor, self.quote, self.speaker
         sentence_start = _indices(self.parse.sentence_starts)[self.sentence]
         features = {
             "scheme": np.full(len(self), scheme),
@@ -195,24 +199,22 @@ class Mentions:
             before, after = repeats(values)
             features[f"{name} before"] = mix(bucket(before), self.kind)
             features[f"{name} after"] = mix(bucket(after), self.kind)
-        structure = list(zip(*map(self._structure, self.candidates), strict=True)) or [()] * 5
+        structure = list(zip(*map(self._structure, self.candidates), strict=True)) or [()] * 3
         features |= {f"structure {n}": encode(column) for n, column in enumerate(structure)}
         return Nodes(stack(features), np.hstack([tokens.vectors[at] for at in (head, self.start, governor)]))
 
-    def _structure(self, c: Candidate) -> tuple[Hashable, ...]:
+    def _structure(self, c: Candidate) -> tuple[str, str, str]:
         """The shape of a phrase and of its clause, which betrays an empty "it", as in "it is clear that ..."."""
         parse = self.parse
-        top = clause(parse, c.head) if c.kind == "zero" else parse.heads[c.head]
-        below, beside = parse.children[c.head], parse.children[top]
-        complement = next((parse.lower[t] for t in beside if parse.deps[t] in ("acomp", "attr", "expl:pass")), "")
-        role = (c.named, c.nested, c.coordinated, bool(c.enclitic), c.name and min(c.name.end - c.name.start, 4))
+        deps, head, name = parse.deps, c.head, c.name
+        shape = f"{c.named} {c.nested} {c.coordinated} {c.enclitic > 0} {parse.words[head][0].isupper()}"
+        if c.pronoun:
+            beside = parse.children[clause(parse, head) if c.kind == "zero" else parse.heads[head]]
+            complement = next((parse.lower[t] for t in beside if deps[t] in ("acomp", "attr", "expl:pass")), "")
+            return shape, " ".join(sorted(_CLAUSAL.intersection([deps[t] for t in beside]))), complement
+        below = parse.children[head]
         return (
-            (*role, c.name and c.name.titled, parse.words[c.head][0].isupper()),
-            tuple(sorted({parse.deps[t] for t in below if t < c.head} - {"punct", "case"})),
-            tuple(sorted({parse.deps[t] for t in below if t > c.head} - {"punct"})),
-            c.pronoun and tuple(sorted({parse.deps[t] for t in beside} & _CLAUSAL)),
-            c.pronoun and complement,
+            f"{shape} {name.titled} {min(name.end - name.start, 4)}" if name else shape,
+            " ".join(["before", *sorted({deps[t] for t in below if t < head} - {"punct", "case"})]),
+            " ".join(["after", *sorted({deps[t] for t in below if t > head} - {"punct"})]),
         )
-
-
-_CLAUSAL = frozenset({"acomp", "attr", "ccomp", "xcomp", "csubj", "dobj", "obj", "expl:pass", "expl:impers", "nsubj"})

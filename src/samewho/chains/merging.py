@@ -7,9 +7,9 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from samewho.chains.codes import Floats
+from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
-from samewho.names import compare
 
 # The names of a chain that a new one is checked against.
 _NAMES = 8
@@ -49,10 +49,10 @@ class _Claims:
         for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
             if mine and theirs and mine != theirs:
                 return True
-        if any(compare(a, b).relation == "conflict" for a in self.names for b in other.names):
+        if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
             return True
         full = [[name for name in side.people if " " in name] for side in (self, other)]
-        return all(full) and all(compare(a, b, "PER").relation == "different" for a in full[0] for b in full[1])
+        return all(full) and all(relation(a, b, "PER") == "different" for a in full[0] for b in full[1])
 
     def absorb(self, other: "_Claims") -> None:
         self.genders |= other.genders
@@ -74,7 +74,11 @@ def merge_best_first(
     best = np.zeros(count, np.float32)
     np.maximum.at(best, rows.first, chances)
     chains = DisjointSet(range(count))
-    claims = [_Claims.of(mentions, n) for n in range(count)]
+    known: dict[int, _Claims] = {}
+
+    def claims(chain: int) -> _Claims:
+        return known.get(chain) or known.setdefault(chain, _Claims.of(mentions, chain))
+
     for n in np.argsort(-(best + linked), kind="stable").tolist():
         if linked[n] <= bar[n]:
             continue
@@ -86,9 +90,9 @@ def merge_best_first(
         for other in sorted(totals, key=totals.__getitem__, reverse=True):
             if totals[other] <= bar[n] or other == own:
                 break
-            if not (guarded and claims[own].conflicts(claims[other])):
-                claims[own].absorb(claims[other])
+            if not (guarded and claims(own).conflicts(claims(other))):
+                claims(own).absorb(claims(other))
                 chains.merge(own, other)
-                claims[chains[own]] = claims[own]
+                known[chains[own]] = known[own]
                 break
     return agglomerate(count, ((n, chains[n]) for n in range(count)))

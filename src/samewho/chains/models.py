@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 
 from samewho.chains.codes import Floats
 from samewho.chains.network import Network, Vocabulary
-from samewho.chains.skipcor import SkipCor
-from samewho.model import Lang, ModelError
+from samewho.chains.skipcor import BITS, SkipCor
+from samewho.model import LANGUAGES, Lang, ModelError
 
 # Raise this when the arrays, or any feature function that they were fitted to, change.
 FORMAT = 1
 NETWORKS = ("detector", "edges", "ranker", "scorer")
+# What NumPy and zipfile raise on a file that is cut short, altered or of another kind.
+_DAMAGE = (ValueError, KeyError, TypeError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,10 +31,12 @@ class ChainModel:
     ranker: Network
     scorer: Network
     skipcor: SkipCor
+    # Only the CRFs were trained, to link as in the paper. The networks are copies that never learnt to weigh them.
+    published: bool = False
 
     def save(self, stream: IO[bytes]) -> None:
         about: dict[str, object] = {"format": FORMAT, "lang": self.lang, "pipeline": self.pipeline}
-        about |= {"skips": self.skipcor.skips, "pairwise": self.skipcor.pairwise}
+        about |= {"skips": self.skipcor.skips, "pairwise": self.skipcor.pairwise, "published": self.published}
         arrays: dict[str, NDArray[Any]] = {
             "about": np.array(json.dumps(about)),
             "skipcor.transitions": self.skipcor.transitions,
@@ -52,15 +57,20 @@ class ChainModel:
                 about = json.loads(str(file["about"]))
                 if about["format"] > FORMAT:
                     raise ModelError(f"{name} is a model of format {about['format']}, newer than this; upgrade samewho")
+                if about["format"] < FORMAT:
+                    raise ModelError(f"{name} is a model of format {about['format']}, older than this; train it again")
                 arrays = dict(file)
             weights, transitions = _unpack(arrays, "skipcor.weights"), arrays["skipcor.transitions"]
+            if about["lang"] not in LANGUAGES or weights.shape != (1 << BITS, len(about["skips"])):
+                raise ValueError(about)
             return cls(
                 lang=about["lang"],
                 pipeline=about["pipeline"],
                 skipcor=SkipCor(tuple(about["skips"]), weights, transitions, about["pairwise"]),
+                published=about.get("published", False),
                 **{network: _network(arrays, network) for network in NETWORKS},
             )
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        except _DAMAGE as error:
             raise ModelError(f"{name} is not a whole samewho model; give a file that `samewho train` wrote") from error
 
 

@@ -10,9 +10,8 @@ from rapidfuzz.distance import JaroWinkler, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from samewho.chains.codes import Codes, Flags, Indices, bucket, code, encode, mix
+from samewho.chains.known_names import relation, rule
 from samewho.chains.mentions import Mentions, repeats
-from samewho.names import compare
-from samewho.names.replicancia import rule
 
 Column = NDArray[Any]
 FEATURES: dict[str, Callable[["Pairs"], Column]] = {}
@@ -34,6 +33,13 @@ class Pairs:
         if name not in self._columns:
             self._columns[name] = FEATURES[name](self)
         return self._columns[name]
+
+    def take(self, which: Indices) -> "Pairs":
+        """Some of the pairs, with the features that are already known."""
+        some = Pairs(self.mentions, self.i[which], self.j[which])
+        some._columns = {name: column[which] for name, column in self._columns.items()}
+        some.path = self.path[0][which], self.path[1][which]
+        return some
 
     def columns(self, names: Iterable[str]) -> dict[str, Column]:
         return {name: self[name] for name in names}
@@ -191,7 +197,7 @@ def alias(p: Pairs) -> Column:
 
 @feature
 def name_relation(p: Pairs) -> Column:
-    return mix(p.on_names(lambda a, b: compare(a, b).relation), p.both(p.mentions.type == 1))
+    return mix(p.on_names(relation), p.both(p.mentions.type == 1))
 
 
 @feature
@@ -249,10 +255,15 @@ def heads(p: Pairs) -> Column:
     return p.both(np.where(p.mentions.kind == code("name"), p.mentions.type, p.mentions.lemma))
 
 
+def _meet(mine: Indices, i: Indices, theirs: Indices, j: Indices) -> Flags:
+    """Whether two rows of synsets share one."""
+    left, right = np.where(mine > 0, mine, -1).T.astype(np.int32)[:, i], theirs.T.astype(np.int32)[:, j]
+    return np.asarray((left[:, None] == right[None]).any((0, 1)))
+
+
 @feature
 def wordnet_synset(p: Pairs) -> Column:
-    mine, theirs = p.mentions.senses[p.i], p.mentions.senses[p.j]
-    shared = ((mine[:, :, None] == theirs[:, None, :]) & (mine[:, :, None] > 0)).any((1, 2))
+    shared = _meet(p.mentions.senses, p.i, p.mentions.senses, p.j)
     return mix(shared, p.same(p.mentions.lemma))
 
 
@@ -260,13 +271,9 @@ def wordnet_synset(p: Pairs) -> Column:
 def wordnet(p: Pairs) -> Column:
     """Whether the mention is a hypernym of its antecedent, a hyponym or a sibling."""
     m = p.mentions
-
-    def above(general: Indices, specific: Indices) -> Flags:
-        senses = m.senses[general][:, :, None]
-        return np.asarray(((senses == m.lineage[specific][:, None, :]) & (senses > 0)).any((1, 2)))
-
+    hypernym, hyponym = _meet(m.senses, p.i, m.lineage, p.j), _meet(m.senses, p.j, m.lineage, p.i)
     siblings = p.same(m.lineage[:, 0]) & (m.lineage[p.i, 0] > 0)
-    return mix(above(p.i, p.j), above(p.j, p.i), siblings, p.same(m.supersense), p["mention_type"])
+    return mix(hypernym, hyponym, siblings, p.same(m.supersense), p["mention_type"])
 
 
 @feature
@@ -373,7 +380,7 @@ def parse_tree_legs(p: Pairs) -> Column:
 
 @feature
 def is_quoted(p: Pairs) -> Column:
-    quote = p.mentions.speech[0]
+    quote = p.mentions.quote
     return mix(p.both(quote >= 0), p.same(quote), p.both(p.mentions.person))
 
 
@@ -381,7 +388,7 @@ def is_quoted(p: Pairs) -> Column:
 def speaker(p: Pairs) -> Column:
     """Whether either mention speaks the other, or one voice speaks both."""
     m = p.mentions
-    speakers = m.speech[1]
+    speakers = m.speaker
     voice = np.where(speakers >= 0, m.base[speakers], 0)
     voiced = mix(p.both(speakers >= 0), p.same(voice), voice[p.i] == m.base[p.j])
     singular = m.number[p.i] != 2

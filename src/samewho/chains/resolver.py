@@ -33,21 +33,19 @@ def resolve_chains(
         candidates, origins = given_candidates(parse, candidates, given)
     if not candidates:
         return Resolved([replace(mention, chain=n) for n, mention in enumerate(given or ())], [])
-    mentions = Mentions.of(parse, candidates, use_vectors=parse.pipeline == model.pipeline)
+    scheme = Scheme.MAIN if given is None else Scheme.GIVEN
+    mentions = Mentions(parse, candidates, scheme, use_vectors=parse.pipeline == model.pipeline)
     if given is None:
-        mentions = mentions.take(linking.detect(mentions, mentions.nodes(Scheme.MAIN), model.detector))
+        mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
             return Resolved([], [])
-    nodes = mentions.nodes(Scheme.MAIN if given is None else Scheme.GIVEN)
     if published:
         chains = linking.link_as_published(mentions, model.skipcor)
     else:
-        chains = linking.link(
-            mentions, nodes, linking.first_look(mentions, nodes, model.ranker, model.skipcor), model.scorer
-        )
+        chains = linking.link(mentions, linking.first_look(mentions, model.ranker, model.skipcor), model.scorer)
     if given is None:
         which = spans.worth_reporting(mentions, chains)
-        settled = spans.settle(mentions, chains, which, *spans.choose_edges(mentions, nodes, which, model.edges))
+        settled = spans.settle(mentions, chains, which, *spans.choose_edges(mentions, which, model.edges))
         return _report(mentions, chains, settled, {})
     own = {n: given[origin] for n, origin in enumerate(origins)}
     resolved = _report(mentions, chains, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)

@@ -8,7 +8,7 @@ import numpy as np
 from samewho.chains.codes import Indices
 from samewho.chains.edges import edge_rows
 from samewho.chains.mentions import Mentions
-from samewho.chains.network import Network, Nodes, ranks
+from samewho.chains.network import Network, ranks
 from samewho.model import Span
 
 _MODIFIERS = frozenset({"compound", "appos", "attr", "flat", "dep"})
@@ -28,12 +28,12 @@ def worth_reporting(mentions: Mentions, chains: Sequence[int]) -> Indices:
     return np.array(kept, np.intp)
 
 
-def choose_edges(mentions: Mentions, nodes: Nodes, which: Indices, edges: Network) -> tuple[Indices, Indices]:
+def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[Indices, Indices]:
     """The first token of each mention in `which`, and the token after its last."""
     starts, ends = mentions.start[which], mentions.end[which]
     fixed = mentions.pronoun[which] | np.array([mentions.candidates[n].nested for n in which.tolist()], np.bool_)
     phrases = np.flatnonzero(~fixed)
-    encoded = edges.encode(nodes.take(which[phrases]))
+    encoded = edges.encode(mentions.nodes.take(which[phrases]))
     for right, chosen in ((False, starts), (True, ends)):
         rows, options = edge_rows(mentions, which[phrases], right=right)
         chosen[phrases] = options[ranks(rows.first, edges.score(encoded, rows)) == 0]

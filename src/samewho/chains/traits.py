@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samewho.language.candidates import Candidate
+from samewho.language.capitals import FAMILIAR_NAME
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
 from samewho.lexicon.grammar import Number
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
-from samewho.lexicon.name_words import FEMALE_TITLES, MALE_TITLES, TITLES, fold
+from samewho.lexicon.name_words import FEMALE_TITLES, LEGAL_FORMS, MALE_TITLES, TITLES, fold
 from samewho.lexicon.nouns import Noun, common_words, noun
 from samewho.model import EntityType, Gender
 
@@ -131,8 +132,10 @@ class _NameTraits:
             words = parse.words[name.start : name.end]
             kind, weight = self._guess(name)
             shorter = [words[-1], words[0]] if kind == "PER" else [words[0]] if kind == "ORG" else []
-            for key in {" ".join(words), *shorter} if kind else ():
-                self.votes[key][kind] += weight  # type: ignore[index]
+            if kind is None:
+                continue
+            for key in {" ".join(words), *shorter}:
+                self.votes[key][kind] += weight
                 if kind == "PER" and (gender := self._gender(name)):
                     self.genders.setdefault(key, gender)
 
@@ -144,15 +147,40 @@ class _NameTraits:
             return "PER", 4
         if name.label == "NORP":
             return "MISC", 4
-        if len(words) > 1 and given_name_share(words[0]) > 0 and name.type in ("PER", "MISC", None):
+        if described := self._described(name):
+            return described, 3
+        if len(words) > 1 and given_name_share(words[0]) > 0 and fold(words[-1]).rstrip(".") not in LEGAL_FORMS:
             surname = surname_share(words[-1]) > 0 or words[-1].lower() not in common
             if surname and all(word.isalpha() or word == "-" or word.endswith(".") for word in words):
-                return "PER", 3
+                # Firms and towns are named after people too, so against the tagger it takes a familiar given name.
+                familiar = given_name_share(words[0]) > max(FAMILIAR_NAME, surname_share(words[0]))
+                if name.type in ("PER", "MISC", None) or (familiar and not noun(" ".join(words), parse.lang).senses):
+                    return "PER", 3
         if name.type in ("PER", "MISC", None) and name.label in ("", "PER", "PERSON", "MISC"):
             generic = words[0 if parse.lang == "es" else -1].lower()
             if generic in common and not surname_share(generic) > 1e-5 and noun(generic, parse.lang).type != "PER":
                 return noun(generic, parse.lang).type or "MISC", 1
         return name.type, 1 if name.type == "MISC" else 2
+
+    def _described(self, name: Proper) -> EntityType | None:
+        """The type of a noun in apposition: "Marta Ibarra, the director" and "la naviera Armas"."""
+        parse = self.parse
+        head = parse.root(name.start, name.end)
+        if parse.lower[name.end : name.end + 2] == [",", "who"] and parse.heads[parse.heads[name.end + 1]] == head:
+            return "PER" if name.type != "LOC" else None
+        beside = [t for t in parse.children[head] if parse.deps[t] == "appos" and t >= name.end]
+        beside += [parse.heads[head]] if parse.deps[head] == "appos" else []
+        for token in beside:
+            singular = parse.tags[token] == "NN" or (parse.pos[token] == "NOUN" and "Number=Sing" in parse.tags[token])
+            kind = noun(parse.lower[token], parse.lang).type if singular else None
+            # WordNet counts a country as a body, and "the leader" or "the maker" is often a firm.
+            if kind and not (name.type == "LOC" and kind != "LOC") and (kind != "PER" or self._may_be_personal(name)):
+                return kind
+        return None
+
+    def _may_be_personal(self, name: Proper) -> bool:
+        words = self.parse.words[name.start : name.end]
+        return name.type != "ORG" or (given_name_share(words[0]) > 0 and fold(words[-1]) not in LEGAL_FORMS)
 
     def _gender(self, name: Proper) -> Gender | None:
         parse = self.parse

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.entities.calibration import Features
+from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
 from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import compare, shared_type
@@ -70,11 +71,15 @@ def gather(
     same_link, other_link = agreement(lambda s: s.link and s.link.id)
     same_place, other_place = agreement(lambda s: s.within.lower())
     role = present[VIEWS.index("role")]
+    work = np.array([fields(summary) for summary in summaries])
+    shared_work, both_work = work[rows, None] & work[None, columns] > 0, work[rows, None] * work[None, columns] > 0
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.
         **{view: np.sqrt(np.maximum(cosine, 0)) for view, cosine in zip(VIEWS, cosines, strict=True)},
         "both have roles": role[rows, None] & role[None, columns],
+        "same field": shared_work,
+        "other field": both_work & ~shared_work,
         "name": scores - 1,
         "other gender": agreement(lambda s: s.gender)[1],
         "one is a person": agreement(lambda s: (s.type == "PER",))[1],

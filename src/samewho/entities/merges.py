@@ -16,6 +16,8 @@ from samewho.entities.similarity import VIEWS
 from samewho.model.summary import Summary
 from samewho.names import ambiguity
 
+# Contexts have next to nothing in common where the root of their cosine is below this.
+STRANGERS = 0.25
 # Distances that outweigh any average of real ones: a party merges first, and a conflict last.
 _CERTAIN, _FORBIDDEN = 1e3, 1e9
 
@@ -105,6 +107,10 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
         # Namesakes show in a block whose summaries have little in common on the whole.
         "block's mean": float(odds[others].mean()) * (1 - 2 / len(order)) if others.any() else 0.0,
     }
+    # Two lines of work and nothing in common make namesakes even of a rare name.
+    same_field, other_field = (sums(np.asarray(evidence.features[name]))[0] for name in ("same field", "other field"))
+    features["other field"] = (other_field > 1e-7) & (same_field < 1e-7)
+    features["strangers"] = features["other field"] * np.maximum(1 - features["document centroids"] / STRANGERS, 0)
     features["smaller side of a common name"] = independent.min(0) * prior["person's ambiguity"]
     certain = np.array([party[order[a]] == party[order[c - 1]] for a, _, c in spans])
     forbidden = sums(evidence.conflicts & ~together)[0] > 1e-7

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from samewho.model import EntityType, Gender, Lang
-from samewho.model.summary import Chain, Summary
+from samewho.model.summary import Chain, Context, Member, Neighbour, Summary
 from samewho.names import NameIndex, compare, normal_form
 
 MOST_DESCRIPTIONS = 8
@@ -133,3 +133,11 @@ def _summary(document: str, lang: Lang, group: _Group) -> Summary:
         within=group.within,
         adjective=all(chain.adjective for chain in chains),
     )
+
+
+def members_of(context: Context) -> list[Member]:
+    cast = [
+        Neighbour(s.name, s.sentences, *((s.link.confidence, s.link.labels) if s.link else ()))
+        for s in context.summaries
+    ]
+    return [Member(summary, context.sentences, cast) for summary in context.summaries]

@@ -152,9 +152,9 @@ def _nested_names(parse: Parse, propers: Sequence[Proper]) -> Iterator[Candidate
             known = alone.get(tuple(parse.words[start:end]))
             if known is None or known.type == "LOC" or start > name.start:
                 inner = Proper(start, end, known.label, known.type) if known else Proper(start, end, "", None)
-                head = parse.root(start, end)
+                head, first = parse.root(start, end), start - (start > name.start and parse.lower[start - 1] == "the")
                 yield Candidate(
-                    head=head, start=start, end=end, core=(start, end), kind="name", name=inner, nested=True
+                    head=head, start=first, end=end, core=(start, end), kind="name", name=inner, nested=True
                 )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import resolve_chains
 from samewho.entities.summaries import summarise
+from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
 from samewho.language.parser import Parser
@@ -54,13 +55,33 @@ class Analyser:
     def models(self) -> dict[Lang, ChainModel]:
         return load_models(self.settings.models)
 
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return open_knowledge(self.settings.kb)
+
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         documents = [with_language(document, self.settings) for document in documents]
         parses = [parser(document.lang).parse([document.text])[0] for document in documents]
         return self.analyse_parsed(documents, parses)
 
     def analyse_parsed(self, documents: Sequence[Document], parses: Sequence[Parse]) -> list[Analysis]:
-        return [self._chains(document, parse) for document, parse in zip(documents, parses, strict=True)]
+        analyses = [self._chains(document, parse) for document, parse in zip(documents, parses, strict=True)]
+        contexts = self.enrich([analysis.context for analysis in analyses])
+        return [replace(analysis, context=context) for analysis, context in zip(analyses, contexts, strict=True)]
+
+    def enrich(self, contexts: Sequence[Context]) -> list[Context]:
+        """Gives each summary its match in a knowledge base, where the confidence reaches θ."""
+        theta = THETA if self.settings.theta is None else self.settings.theta
+        return [
+            Context(
+                context.sentences,
+                [
+                    replace(summary, link=link) if link and link.confidence >= theta else summary
+                    for summary, link in zip(context.summaries, links, strict=True)
+                ],
+            )
+            for context, links in zip(contexts, self.knowledge.link(contexts), strict=True)
+        ]
 
     def _chains(self, document: Document, parse: Parse) -> Analysis:
         resolved = resolve_chains(

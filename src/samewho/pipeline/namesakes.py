@@ -5,17 +5,18 @@ parsed; the rest of each document counts as words and capitalised phrases.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from samewho.entities.clustering import cluster
+from samewho.entities.in_memory import statistics_of
 from samewho.entities.profiles import profile
+from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
 from samewho.model import Document, InputError, Settings, Skipped, Span
-from samewho.model.summary import Member, Neighbour, Statistics, Summary
+from samewho.model.summary import Member, Neighbour, Summary
 from samewho.names import compare
 from samewho.pipeline.analysis import with_language
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
@@ -28,7 +29,6 @@ BEFORE, AFTER, PASSAGES = 120, 280, 3
 # A document is cut into stretches of about this many characters, which serve as its sentences.
 STRETCH = 250
 _STRETCH = re.compile(rf"\S.{{0,{STRETCH}}}\S{{0,{STRETCH}}}", re.DOTALL)
-_CAPITALISED = re.compile(r"(?<![\w'])[A-ZÀ-Þ][\w'&-]{1,30}(?: (?:of |de )?[A-ZÀ-Þ][\w'&-]{1,30}){0,4}")
 _MIDDLE = r"(?:\s+[\"“(]?[^\W\d_]{1,15}[.\"”)]?){0,2}?"
 
 
@@ -80,7 +80,7 @@ def _member(name: str, document: Document, spans: Sequence[Span], found: Sequenc
     near = {owner.get(at // 50, 0) for start, end in spans for at in (max(start - BEFORE, 0), start, end + BEFORE)}
     cast: dict[str, list[int]] = {}
     for n, (start, end) in enumerate(stretches):
-        for phrase in _CAPITALISED.findall(text, start, end):
+        for phrase in capitalised_phrases(text[start:end]):
             cast.setdefault(phrase, []).append(n)
     matching = [s for s in found if (m := compare(name, s.name, "PER")).match and m.relation != "long"]
     matching = matching or [s for s in found if compare(name, s.name, "PER").relation == "long"]
@@ -123,11 +123,6 @@ def members_of(name: str, settings: Settings, documents: Sequence[Document]) -> 
     return [
         _member(name, d, found, a.context.summaries) for d, found, a in zip(documents, spans, analyses, strict=True)
     ]
-
-
-def statistics_of(members: Sequence[Member]) -> Statistics:
-    counts = Counter(term for member in members for term in {t for sentence in member.sentences for t in sentence})
-    return Statistics(len(members), {term: count for term, count in counts.items() if count > 1})
 
 
 def _documents(reader: Reader, progress: Progress) -> Iterator[Document]:

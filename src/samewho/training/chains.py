@@ -4,8 +4,6 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
-import numpy as np
-
 from samewho.chains.linking import detect, first_look
 from samewho.chains.models import ChainModel
 from samewho.chains.network import Network
@@ -20,7 +18,9 @@ from samewho.training.examples import Lesson
 
 DETECTOR = Recipe(node_width=48, row_width=32, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
 EDGES = Recipe(node_width=48, product_width=2, epochs=5, chunks_a_batch=16, most_words=4000)
-RANKER = Recipe(epochs=5)
+RANKER = Recipe(epochs=7)
+# The rankers that are held out only show the scorer what to expect, so they get less time.
+HELD_OUT_RANKER = Recipe(epochs=4)
 SCORER = Recipe(node_width=48, product_width=8, epochs=2, chunks_a_batch=16, most_words=4000, rate=2e-3)
 # One document in this many is shown without spaCy's vectors, so that the model also works with other pipelines.
 WITHOUT_VECTORS = 10
@@ -66,15 +66,15 @@ def fit_finders(lessons: Sequence[Lesson], pool: Executor) -> tuple[Network, Net
 def pruned(lesson: Lesson, detector: Network) -> Lesson:
     if lesson.scheme == Scheme.GIVEN:
         return lesson
-    return lesson.take(detect(lesson.mentions, lesson.nodes(), detector))
+    return lesson.take(detect(lesson.mentions, detector))
 
 
 def fit_rankers(lessons: Sequence[Lesson], pool: Executor) -> list[Network]:
     """One that has not seen each fold, and last the one that has seen all."""
-    random, folds = np.random.default_rng(0), fold_of(lessons)
-    links = [examples.link(lesson, random) for lesson in lessons]
+    folds = fold_of(lessons)
+    links = [examples.link(lesson) for lesson in lessons]
     parts = [[link for link, fold in zip(links, folds, strict=True) if fold != out] for out in range(FOLDS, -1, -1)]
-    return list(pool.map(fit, map(usable, parts), [RANKER] * len(parts)))[::-1]
+    return list(pool.map(fit, map(usable, parts), [RANKER, *[HELD_OUT_RANKER] * FOLDS]))[::-1]
 
 
 def fit_crfs(lessons: Sequence[Lesson], skips: Sequence[int], pool: Executor) -> list[SkipCor]:
@@ -88,7 +88,7 @@ def fit_crfs(lessons: Sequence[Lesson], skips: Sequence[int], pool: Executor) ->
 def second_looks(lessons: Sequence[Lesson], rankers: Sequence[Network], skipcors: Sequence[SkipCor]) -> list[Example]:
     """The scorer must learn how far to trust the others on documents that they have not seen."""
     return [
-        examples.second_look(lesson, first_look(lesson.mentions, lesson.nodes(), rankers[fold], skipcors[fold]))
+        examples.second_look(lesson, first_look(lesson.mentions, rankers[fold], skipcors[fold]))
         for lesson, fold in zip(lessons, fold_of(lessons), strict=True)
     ]
 

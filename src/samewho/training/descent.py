@@ -23,8 +23,6 @@ class Example:
     rows: Rows
     right: Flags
     or_none: Flags
-    # Added to each row's score: the logarithm of how many rows it stands for, where easy ones were sampled.
-    offset: Floats
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +52,6 @@ class _Batch(NamedTuple):
     row_values: Floats
     right: Flags
     none_right: Flags
-    offset: Floats
 
 
 def fit(examples: Sequence[Example], recipe: Recipe) -> Network:
@@ -135,7 +132,6 @@ def _chunks(example: Example, network: Network) -> Iterator[_Batch]:
             rows.values[part],
             example.right[part],
             none_right[used] | ~np.isin(used, rows.first[part]),
-            example.offset[part],
         )
 
 
@@ -178,7 +174,7 @@ def gradients(
     row_mask = _mask(row_hidden.shape, recipe.dropout / 2, random) * (row_hidden > 0)
     row_hidden *= row_mask
     top = network.top_layer(row_hidden)
-    scores, none = network.output(encoded, first, second, top, row_values) + batch.offset, network.none(encoded)
+    scores, none = network.output(encoded, first, second, top, row_values), network.none(encoded)
 
     rows, alone = probabilities(first, scores, none)
     wanted, wanted_alone = probabilities(

@@ -1,0 +1,8 @@
+"""The name matcher's answers, remembered: the same pairs of names come up in every step, and in many documents."""
+
+from functools import lru_cache
+
+from samewho.names import comparison, replicancia
+
+relation = lru_cache(maxsize=1 << 15)(comparison.relation)
+rule = lru_cache(maxsize=1 << 15)(replicancia.rule)

@@ -1,0 +1,137 @@
+"""A person's decisions, laid over the groups that clustering found.
+
+A summary that decisions attach to bears a label: the last decision about it, and its side in a split. Those with one
+label are always together. Any other summary follows the labelled ones that it was clustered with.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from samewho.model.decisions import Ruling
+
+# Given some summaries and several parties, tells which party each summary is most like.
+Choose = Callable[[Sequence[int], Sequence[Sequence[int]]], Sequence[int]]
+
+
+class Label(NamedTuple):
+    decision: int
+    side: int
+    rejected: bool
+
+
+class Outcome(NamedTuple):
+    groups: list[list[int]]
+    # The decision that placed a summary. One that is in none of the groups is not an entity.
+    decisions: dict[int, int]
+
+
+def labels_of(rulings: Iterable[Ruling]) -> dict[int, Label]:
+    return {
+        summary: Label(ruling.number, side if ruling.kind == "split" else 0, ruling.kind == "reject")
+        for ruling in rulings
+        for side, summaries in enumerate(ruling.sides)
+        for summary in summaries
+    }
+
+
+def _claims(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], labels: dict[int, Label]) -> list[list[Label]]:
+    """The labels that each group follows.
+
+    What a person took for one thing speaks for the group that holds most of it, and for any that it is half of. So a
+    summary that clustering has since put among many strangers is taken back, and does not bring them along.
+    """
+    home = {summary: n for n, group in enumerate(groups) for summary in group if summary in labels}
+    histories: dict[int, tuple[tuple[int, int], ...]] = dict.fromkeys(home, ())
+    for ruling in rulings:
+        for side, summaries in enumerate(ruling.sides):
+            for summary in summaries:
+                histories[summary] += ((ruling.number, side),)
+    homes: dict[tuple[Label, object], Counter[int]] = defaultdict(Counter)
+    for summary, history in histories.items():
+        homes[labels[summary], history][home[summary]] += 1
+    main = {(counts.most_common(1)[0][0], label) for (label, _), counts in homes.items()}
+    claims: list[list[Label]] = [[] for _ in groups]
+    for (n, label), count in Counter((n, labels[summary]) for summary, n in home.items()).most_common():
+        if (n, label) in main or 2 * count >= len(groups[n]):
+            claims[n].append(label)
+    return claims
+
+
+def _unite(
+    claims: Iterable[Sequence[Label]], rulings: Sequence[Ruling], labels: dict[int, Label]
+) -> dict[Label, Label]:
+    """Labels that one group follows become one, unless a person has kept them apart."""
+    apart: set[tuple[Label, Label]] = set()
+    for ruling in rulings:
+        if ruling.kind == "split":
+            stayed, left = ({labels[summary] for summary in side} for side in ruling.sides)
+            apart.update(product(stayed, left), product(left, stayed))
+    families = {label: {label} for label in labels.values()}
+    for claim in claims:
+        for a, b in product(claim, repeat=2):
+            free = a.rejected == b.rejected and apart.isdisjoint(product(families[a], families[b]))
+            if families[a] is not families[b] and free:
+                family = families[a] | families[b]
+                families.update(dict.fromkeys(family, family))
+    return {label: min(family) for label, family in families.items()}
+
+
+def constrain(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], choose: Choose) -> Outcome:
+    """`rulings` come oldest first, and all their summaries are in `groups`."""
+    rulings = [ruling for ruling in rulings if ruling.kind != "rename"]
+    labels = labels_of(rulings)
+    claims = _claims(groups, rulings, labels)
+    family = _unite(claims, rulings, labels)
+    found: dict[Label, list[int]] = defaultdict(list)
+    untouched = []
+    for group, claim in zip(groups, claims, strict=True):
+        parties: dict[Label, list[int]] = defaultdict(list)
+        for summary in filter(labels.__contains__, group):
+            parties[family[labels[summary]]].append(summary)
+        for label, party in parties.items():
+            found[label] += party
+        followers = [summary for summary in group if summary not in labels]
+        leaders = list(dict.fromkeys(family[label] for label in claim))
+        if not leaders:
+            untouched += [followers] if followers else []
+        elif len(leaders) == 1:
+            found[leaders[0]] += followers
+        elif followers:
+            for summary, n in zip(followers, choose(followers, [parties[label] for label in leaders]), strict=True):
+                found[leaders[n]].append(summary)
+    decisions = {summary: label.decision for label, group in found.items() if label.rejected for summary in group}
+    decisions |= {summary: label.decision for summary, label in labels.items()}
+    return Outcome(untouched + [group for label, group in found.items() if not label.rejected], decisions)
+
+
+def bearers(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling]) -> dict[int, list[Ruling]]:
+    """The decisions that bear on each group. A new name goes to the one with the most of what was renamed."""
+    anchored = {summary for ruling in rulings for side in ruling.sides for summary in side}
+    home = {summary: n for n, group in enumerate(groups) for summary in group if summary in anchored}
+    found: dict[int, list[Ruling]] = defaultdict(list)
+    for ruling in rulings:
+        counts = Counter(sorted(home[summary] for side in ruling.sides for summary in side if summary in home))
+        for n, _ in counts.most_common(1 if ruling.kind == "rename" else None):
+            found[n].append(ruling)
+    return found
+
+
+def contradicted(ruling: Ruling, earlier: Iterable[Ruling]) -> list[int]:
+    """The earlier decisions about the same summaries that a new one goes against."""
+    side_of = {summary: n for n, side in enumerate(ruling.sides) for summary in side}
+
+    def crosses(other: Ruling) -> bool:
+        """Whether two summaries are on different sides in both decisions."""
+        pairs = {(n, side_of[s]) for n, side in enumerate(other.sides) for s in side if s in side_of}
+        return any(a[0] != b[0] and a[1] != b[1] for a, b in product(pairs, repeat=2))
+
+    def against(other: Ruling) -> bool:
+        if ruling.kind == "reject":
+            return other.kind in ("merge", "rename")
+        if ruling.kind == "rename":
+            return other.kind == "rename" and other.name != ruling.name
+        return {ruling.kind, other.kind} == {"merge", "split"} and crosses(other)
+
+    return [other.number for other in earlier if against(other)]

@@ -1,0 +1,32 @@
+"""A person's line of work, from the nouns that describe them: a goalkeeper competes, and a finance chief leads."""
+
+from functools import lru_cache
+
+from samewho.lexicon.nouns import noun
+from samewho.model import Lang
+from samewho.model.summary import Summary
+
+# English nouns whose synsets head the lines of work that WordNet tells apart. Anyone may also be a father or a fan.
+_HEADS = (
+    *("contestant", "entertainer", "creator", "communicator", "scientist", "intellectual", "professional", "engineer"),
+    *("leader", "capitalist", "serviceman", "lawman", "religionist", "adventurer", "wrongdoer"),
+)
+
+
+@lru_cache(maxsize=1)
+def _bits() -> dict[int, int]:
+    return {sense: 1 << n for n, head in enumerate(_HEADS) for sense in noun(head, "en").senses}
+
+
+@lru_cache(maxsize=1 << 14)
+def _field(word: str, lang: Lang) -> int:
+    return next((_bits()[synset] for synset in noun(word, lang).lineage if synset in _bits()), 0)
+
+
+def fields(summary: Summary) -> int:
+    """A bit for each line of work; none where the summary does not say."""
+    found = 0
+    for description in summary.descriptions if summary.type == "PER" else ():
+        for word in description.lower().split():
+            found |= _field(word, summary.lang)
+    return found

@@ -1,0 +1,70 @@
+"""Clusters records that were extracted elsewhere, such as the entities of a GraphRAG index."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from samewho.entities.in_memory import entities_among, statistics_of
+from samewho.entities.summaries import members_of
+from samewho.language.identify import identify
+from samewho.language.phrases import capitalised_phrases
+from samewho.lexicon.name_frequencies import given_name_gender
+from samewho.lexicon.terms import terms
+from samewho.model import EntityType, InputError, Settings
+from samewho.model.summary import Context, Summary
+from samewho.names import compare
+from samewho.pipeline.analysis import Analyser
+
+_TYPES: dict[str, EntityType] = {
+    **dict.fromkeys(("PER", "PERSON", "PEOPLE", "PERSONA"), "PER"),
+    **dict.fromkeys(("ORG", "ORGANIZATION", "ORGANISATION", "COMPANY", "INSTITUTION", "ORGANIZACIÓN"), "ORG"),
+    **dict.fromkeys(("LOC", "LOCATION", "GEO", "GPE", "PLACE", "CITY", "COUNTRY", "LUGAR"), "LOC"),
+}
+# A name of one word in capitals is an acronym up to this length.
+_LONGEST_ACRONYM = 5
+# A description's opening words say what its subject is.
+_OPENING = re.compile(r"(?:.{0,80}?\b(?:is|was|es|era|fue) )?(?:\W*\w+){0,9}", re.DOTALL)
+
+
+def _text(record: Mapping[str, Any], key: str) -> str:
+    value = record.get(key)
+    return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def _context(number: int, record: object) -> Context:
+    if not isinstance(record, Mapping) or not (name := _text(record, "name")):
+        raise InputError(f'record {number} has no name; give dicts such as {{"name": "...", "type": "PER"}}')
+    type, description = _TYPES.get(_text(record, "type").upper(), "MISC"), _text(record, "description")
+    if name.isupper() and (type == "PER" or " " in name or len(name.replace(".", "")) > _LONGEST_ACRONYM):
+        name = name.title()
+    common: dict[str, Any] = {"document": str(number), "lang": identify(description), "chains": (), "sentences": (0,)}
+    opening = _OPENING.match(description)
+    own = Summary(
+        start=0,
+        name=name,
+        names={name: 1},
+        type=type,
+        gender=given_name_gender(name.split()[0]) if type == "PER" and " " in name else None,
+        descriptions=(opening.group(),) if opening and description else (),
+        **common,
+    )
+    others = [
+        Summary(start=n, name=phrase, names={phrase: 1}, type="MISC", **common)
+        for n, phrase in enumerate(dict.fromkeys(capitalised_phrases(description)), 1)
+        if not compare(phrase, name).match
+    ]
+    return Context([terms(description)], [own, *others])
+
+
+def link_records(records: Iterable[Mapping[str, Any]], settings: Settings) -> list[str]:
+    contexts = Analyser(settings).enrich([_context(number, record) for number, record in enumerate(records)])
+    members = [members_of(context)[0] for context in contexts]
+    # Sorted, so that the result does not depend on the order of the records.
+    order = sorted(range(len(members)), key=lambda n: (members[n].summary.name, members[n].sentences))
+    ids = [""] * len(members)
+    for entity in entities_among([members[n] for n in order], statistics_of(members), settings.lean):
+        own = [order[n] for n in entity]
+        first = min(own)
+        for n in own:
+            ids[n] = f"e{first}"
+    return ids

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check clean
+.PHONY: demo test check models clean
 
 demo: $(VENV)/installed
 	rm -f demo.db
@@ -17,6 +17,11 @@ check: $(VENV)/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# Needs WordNet 3.0, as in Debian's wordnet-base.
+models: $(VENV)/developing
+	$(if $(DATA),,$(error Give the folder of the training data: make models DATA=FOLDER))
+	$(BIN)/python -m samewho.training "$(DATA)"
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

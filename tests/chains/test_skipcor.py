@@ -1,0 +1,120 @@
+"""SkipCor as published: the paper's worked example, and our decoder against CRFsuite's."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from samewho.chains.linking import link_as_published
+from samewho.chains.merging import agglomerate
+from samewho.chains.skipcor import START, SkipCor, labels, skip_mention_sequences
+from samewho.model.labelled import Labelled, LabelledMention
+from samewho.pipeline.analysis import parser
+from samewho.training import crfs
+from samewho.training.published import System, gold_lessons, train_published
+
+TEXT = "John is married to Jena. He is a mechanic at OBI and she works there. It is a DIY market."
+MENTIONS = ["John", "Jena", "He", "OBI", "she", "there", "It", "a DIY market"]
+CHAINS = [0, 1, 0, 3, 1, 3, 3, 3]
+SEQUENCES = {
+    0: [("John Jena He OBI she there It a DIY market", "OOOOOOCC")],
+    1: [("John He she It", "OCOO"), ("Jena OBI there a DIY market", "OOCC")],
+    2: [("John OBI It", "OOC"), ("Jena she a DIY market", "OCO"), ("He there", "OO")],
+}
+
+
+@pytest.fixture(scope="module")
+def example():
+    spans = [re.search(rf"\b{mention}\b", TEXT).span() for mention in MENTIONS]
+    gold = (LabelledMention(start=a, end=b, chain=str(n)) for (a, b), n in zip(spans, CHAINS, strict=True))
+    return gold_lessons([Labelled(id="example", text=TEXT, mentions=tuple(gold))], parser("en").parse([TEXT]))[0]
+
+
+@pytest.mark.parametrize("skip", SEQUENCES)
+def test_the_worked_examples_sequences_and_labels(skip):
+    both = zip(skip_mention_sequences(MENTIONS, skip), skip_mention_sequences(CHAINS, skip), strict=True)
+    assert [(" ".join(words), "".join(labels(chains))) for words, chains in both] == SEQUENCES[skip]
+
+
+def test_training_sees_the_worked_examples_labels(example):
+    for skip, items in enumerate(crfs.items(example, (0, 1, 2), pairwise=False)):
+        own = ["O"] * (skip + 1) + ["C" if corefers else "O" for corefers in items.corefers]
+        assert ["".join(part) for part in skip_mention_sequences(own, skip)] == [tags for _, tags in SEQUENCES[skip]]
+
+
+@pytest.mark.parametrize(
+    ("system", "expected"),
+    [
+        (System((0,)), [0, 1, 2, 3, 4, 5, 5, 5]),
+        (System((0, 1)), [0, 1, 0, 3, 4, 3, 3, 3]),
+        (System((0, 1, 2)), CHAINS),
+        (System((0, 1, 2), pairwise=True), CHAINS),
+        # Only John and He, OBI and there, and there and the market have one mention between them.
+        (System((1, 30)), [0, 1, 0, 3, 4, 3, 6, 3]),
+    ],
+)
+def test_each_skip_adds_its_links_to_the_worked_examples_entities(example, system, expected):
+    with ThreadPoolExecutor(1) as pool:
+        # Three times, to pass the cut-off of features.
+        skipcor = train_published([example] * 3, system, pool)
+    assert link_as_published(example.mentions, skipcor) == expected
+
+
+@given(st.integers(0, 60), st.integers(0, 30))
+def test_the_sequences_of_a_skip_share_out_the_mentions(count, skip):
+    sequences = skip_mention_sequences(range(count), skip)
+    assert sorted(n for sequence in sequences for n in sequence) == list(range(count))
+    assert len(sequences) == min(skip + 1, count)
+    assert all(set(np.diff(sequence)) <= {skip + 1} for sequence in sequences)
+
+
+@given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=15))
+def test_merging_is_the_transitive_closure_of_the_links(links):
+    firsts = list(range(12))
+    for i, j in links:
+        joined = {firsts[i], firsts[j]}
+        firsts = [min(joined) if first in joined else first for first in firsts]
+    assert agglomerate(12, links) == firsts
+
+
+def random_items(count, skip, random):
+    """Labels come in runs along a sequence, so that the transitions matter. Features hint at them."""
+    corefers = random.random(max(count - skip - 1, 0)) < 0.4
+    for n in range(skip + 1, len(corefers)):
+        corefers[n] = corefers[n - skip - 1] if random.random() < 0.6 else corefers[n]
+    buckets = random.integers(2, 14, (len(corefers), 3)) + 3 * corefers[:, None]
+    return crfs.Items(count, buckets.astype(np.uint32), corefers)
+
+
+@pytest.mark.parametrize("pairwise", [False, True])
+def test_the_array_decoder_agrees_with_crfsuites_tagger(pairwise, tmp_path):
+    random, skips = np.random.default_rng(0), (0, 1, 4)
+    taggers = [
+        crfs.train_crf(
+            [random_items(60, skip, random) for _ in range(5)], skip, tmp_path / str(skip), pairwise=pairwise
+        )
+        for skip in skips
+    ]
+    weights, transitions = zip(*map(crfs.arrays, taggers), strict=True)
+    skipcor = SkipCor(skips, np.stack(weights, 1), np.stack(transitions), pairwise)
+    seen = set()
+    for count in (1, 2, 5, 6, 83):
+        documents = [random_items(count, skip, random) for skip in skips]
+        emissions = skipcor.blank(count)
+        for column, (skip, items) in enumerate(zip(skips, documents, strict=True)):
+            emissions[skip + 1 :, column] = skipcor.weights[items.buckets, column].sum(1)
+        chances, best = expit(skipcor.log_odds(emissions)), skipcor.viterbi(emissions)
+        for column, (skip, items, tagger) in enumerate(zip(skips, documents, taggers, strict=True)):
+            features = [[str(START)]] * (skip + 1) + items.buckets.astype(str).tolist()
+            pairs = [(0, n) for n in range(skip + 1, count)]
+            for places in pairs if pairwise else skip_mention_sequences(range(count), skip):
+                tags = tagger.tag([features[n] for n in places])
+                for position in range(pairwise, len(places)):
+                    assert chances[places[position], column] == pytest.approx(tagger.marginal("C", position), abs=1e-4)
+                    assert best[places[position], column] == (tags[position] == "C")
+                seen.update(tags)
+    assert seen == {"C", "O"}

@@ -1,13 +1,15 @@
 import gzip
 import json
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewho.model import Document, Skipped
+from samewho.model import Document, InputError, Skipped
 from samewho.read.inputs import Reader
-from samewho.read.records import json_lines
+from samewho.store import Store
 
 TEXT = "Inés dijo “sí”.\r\nY se fue."
 
@@ -29,6 +31,50 @@ def test_a_truncated_archive_keeps_the_records_before_the_cut(tmp_path):
     assert "could not be read to its end" in skipped.reason
 
 
+def test_an_unmarked_encoding_is_named_by_the_message_and_settled_by_the_option(read):
+    (skipped,) = read("a.txt", TEXT.encode("utf-16-be"))
+    assert "--encoding utf-16-be" in skipped.reason
+    for encoding in ("utf-16-be", "mac-roman"):
+        assert read("a.txt", TEXT.encode(encoding), encoding=encoding)[0].text == TEXT
+    assert read("a.txt", TEXT.encode("utf-8-sig"), encoding="mac-roman")[0].text == TEXT
+    with pytest.raises(InputError, match="'rot13' is not an encoding"):
+        Reader([], encoding="rot13")
+
+
+def test_a_messy_folder_names_all_that_it_skips(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "Ine\u0301s.txt": b"Thanks",
+        "1.": b"Message-ID: <1@example.org>\nSubject: Hello\n\nThanks",
+        "photo.jpg": b"\xff\xd8\xff",
+        "random.txt": bytes(range(256)),
+        "old.doc": b"\xd0\xcf\x11\xe0",
+        "~$lock.docx": b"",
+        ".DS_Store": b"",
+    }
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    Store(Path("samewho.db"), create=True).close()
+    os.mkfifo("pipe.txt")
+    Path("self.txt").symlink_to("self.txt")
+    found = list(Reader([Path()]))
+    assert {d.id: d.text for d in found if isinstance(d, Document)} == {"1.": "Hello\n\nThanks", "Inés.txt": "Thanks"}
+    reasons = {item.source: item.reason for item in found if isinstance(item, Skipped)}
+    causes = {
+        "old.doc": "save it as DOCX",
+        "photo.jpg": "not a kind of file",
+        "pipe.txt": "a pipe",
+        "random.txt": "binary",
+        "self.txt": "symbolic links",
+    }
+    assert reasons.keys() == causes.keys()
+    assert all(cause in reasons[name] for name, cause in causes.items())
+
+
+def test_a_file_that_is_given_by_name_may_have_any_extension(read):
+    assert read("minutes.log", "Thanks")[0].text == "Thanks"
+
+
 def test_a_link_loop_is_walked_once(tmp_path):
     (tmp_path / "a.txt").write_text("Thanks")
     (tmp_path / "loop").symlink_to(tmp_path)
@@ -39,15 +85,15 @@ def test_a_link_loop_is_walked_once(tmp_path):
     ("line", "cause"),
     [
         ("[1]", "not list"),
-        ('{"body": "x"}', "its keys are ['body']"),
+        ('{"story": "x"}', "its keys are ['story']); name the key with --text-column"),
         ('{"text": "x", "lang": "fr"}', "'fr'"),
         ('{"text": "x", "id": [1]}', "neither a string"),
         ("[" * 100_000, "nested too deeply"),
     ],
     ids=range(5),
 )
-def test_a_bad_record_is_skipped_with_its_line_and_cause(line, cause):
-    skipped, kept = json_lines([line, '{"text": "Thanks"}'], "a.jsonl", "a", given_mentions=False)
+def test_a_bad_record_is_skipped_with_its_line_and_cause(read, line, cause):
+    skipped, kept = read("a.jsonl", line + '\n\n{"text": "Thanks"}')
     assert skipped.source == "a.jsonl, line 1"
     assert cause in skipped.reason
     assert kept.id == "a.jsonl:2"
@@ -64,6 +110,8 @@ JSON = st.recursive(
 
 
 @given(JSON, st.booleans())
-def test_any_json_is_a_document_or_is_skipped(value, given_mentions):
-    (item,) = json_lines([json.dumps(value)], "a", "a", given_mentions=given_mentions)
+def test_any_json_is_a_document_or_is_skipped(tmp_path_factory, value, given_mentions):
+    path = tmp_path_factory.getbasetemp() / "any.jsonl"
+    path.write_text(json.dumps(value))
+    (item,) = Reader([path], given_mentions=given_mentions)
     assert isinstance(item, Skipped) or (isinstance(item, Document) and item.text == value["text"])

@@ -9,24 +9,33 @@ import typer
 from samewho.cli.browse import StorePath
 from samewho.model import InputError
 
+Format = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved"]
+
 
 def export(
     store: StorePath,
-    format: Annotated[Literal["jsonl"], typer.Option(help="The format to write.")] = "jsonl",
+    format: Annotated[
+        Format | None, typer.Option(help="The format to write. [default: the output's extension, or jsonl]")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="[default: standard output]")] = None,
+    table: Annotated[
+        Literal["mentions", "entities"] | None, typer.Option(help="For csv and parquet. [default: mentions]")
+    ] = None,
+    quoted: Annotated[
+        bool, typer.Option("--quoted", help="For resolved: rewrite pronouns inside quotation marks too.")
+    ] = False,
 ) -> None:
-    """Write the documents with their mentions and entities."""
+    """Write the documents, mentions and entities in a format that other tools read."""
     from samewho.corpus import open
-    from samewho.corpus.exporting import json_lines
 
+    to_file = output is not None and output != Path("-")
+    if format == "parquet" and not to_file and sys.stdout.isatty():
+        raise InputError("Parquet is not text, and would garble the terminal; give -o FILE")
     with open(store) as corpus:
-        if output is None:
-            sys.stdout.writelines(json_lines(corpus._store))
-            return
-        if output.exists() and output.samefile(store):
-            raise InputError(f"{output} is the store itself; export to another file")
         try:
-            with output.open("w", encoding="utf-8", newline="") as stream:
-                stream.writelines(json_lines(corpus._store))
+            corpus.export(output if output and to_file else sys.stdout.buffer, format, table=table, quoted=quoted)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise
         except OSError as error:
-            raise InputError(f"{output} cannot be written ({error.strerror}); give another path") from error
+            raise InputError(f"standard output cannot be written ({error.strerror}); give -o FILE") from error

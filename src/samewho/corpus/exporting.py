@@ -1,10 +1,24 @@
 """Streams a store to a format."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
 
+from samewho.export import conll, graph, tables
+from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
-from samewho.model import Document, Entity
+from samewho.export.sentences import Token, sentences
+from samewho.model import Document, Entity, InputError
 from samewho.store import Store
+
+
+class Request(NamedTuple):
+    store: Store
+    # Which table, for the formats that hold one.
+    table: str
+    # Whether resolved text rewrites words inside quotation marks too.
+    quoted: bool
 
 
 def entities_in(store: Store, document: Document) -> dict[str, tuple[Entity, float]]:
@@ -14,6 +28,94 @@ def entities_in(store: Store, document: Document) -> dict[str, tuple[Entity, flo
     return {entity.id: (entity, confidence) for entity, confidence in found if entity}
 
 
-def json_lines(store: Store) -> Iterator[str]:
-    for document in store.documents.page():
-        yield json_line(document_record(document, entities_in(store, document)))
+def _documents(store: Store) -> Iterator[tuple[Document, dict[str, tuple[Entity, float]]]]:
+    return ((document, entities_in(store, document)) for document in store.documents.page())
+
+
+def _json_lines(request: Request) -> Iterator[str]:
+    return (json_line(document_record(*found)) for found in _documents(request.store))
+
+
+def _resolved(request: Request) -> Iterator[str]:
+    from samewho.export.resolved import resolved_text
+
+    for document, entities in _documents(request.store):
+        names = {id: entity.name for id, (entity, _) in entities.items()}
+        text = resolved_text(document, names, quoted=request.quoted)
+        yield json_line({"id": document.id, "lang": document.lang, "text": text})
+
+
+def _table(request: Request) -> tuple[tables.Columns, Iterable[tables.Row]]:
+    if request.table == "entities":
+        return tables.ENTITY_COLUMNS, map(tables.entity_row, request.store.entities.page(0, -1))
+    return tables.MENTION_COLUMNS, (row for found in _documents(request.store) for row in tables.mention_rows(*found))
+
+
+def _parsed(request: Request) -> conll.Parsed:
+    """The store keeps no tokens, so each document is parsed again."""
+    from samewho.pipeline.analysis import parser
+
+    for document in request.store.documents.page():
+        parse = parser(document.lang or "en").parse([document.text])[0]
+        parents = [None if head == token else parse.starts[head] for token, head in enumerate(parse.heads)]
+        tree = parse.depths, parents, [relation or "dep" for relation in parse.deps]
+        columns = zip(parse.starts, parse.ends, parse.sentences, parse.pos, *tree, strict=True)
+        yield document, sentences(document, [Token(*token) for token in columns])
+
+
+def _graphml(request: Request) -> Iterator[str]:
+    return graph.graphml(request.store.entities.page(0, -1), request.store.documents.page())
+
+
+Writer = Callable[[Request, IO[bytes]], None]
+
+
+def _text(lines: Callable[[Request], Iterable[str]]) -> Writer:
+    return lambda request, stream: stream.writelines(line.encode("utf-8", "replace") for line in lines(request))
+
+
+FORMATS: dict[str, Writer] = {
+    "jsonl": _text(_json_lines),
+    "csv": _text(lambda request: tables.csv_lines(*_table(request))),
+    "parquet": lambda request, stream: tables.write_parquet(*_table(request), stream),
+    "conllu": _text(lambda request: conll.conllu(_parsed(request))),
+    "conll": _text(lambda request: conll.conll_2012(_parsed(request))),
+    "graphml": _text(_graphml),
+    "resolved": _text(_resolved),
+}
+
+
+@contextmanager
+def _snapshot(store: Store) -> Iterator[None]:
+    """One state of the store, although another process may be adding to it."""
+    with store.explained():
+        store.execute("SAVEPOINT export")
+        try:
+            yield
+        finally:
+            if store.connection.in_transaction:
+                store.execute("RELEASE export")
+
+
+def export(store: Store, output: Path | IO[bytes], format: str | None, table: str | None, *, quoted: bool) -> None:
+    """Without a `format`, the file's extension tells, and failing that it is JSON Lines."""
+    extension = output.suffix.lower()[1:] if isinstance(output, Path) else ""
+    format = format or (extension if extension in FORMATS else "jsonl")
+    if format not in FORMATS:
+        raise InputError(f"{format!r} is not a format; use one of {', '.join(FORMATS)}")
+    if table not in (None, "mentions", "entities"):
+        raise InputError(f"{table!r} is not a table; use mentions or entities")
+    if table and format not in ("csv", "parquet"):
+        raise InputError(f"the format {format} holds no single table; use csv or parquet, or choose no table")
+    if quoted and format != "resolved":
+        raise InputError(f"the format {format} rewrites no words, quoted or not; use the format resolved")
+    request = Request(store, table or "mentions", quoted)
+    if not isinstance(output, Path):
+        with _snapshot(store):
+            FORMATS[format](request, output)
+        return
+    own = store.value("SELECT file FROM pragma_database_list WHERE name = 'main'")
+    if own and output.exists() and output.samefile(own):
+        raise InputError(f"{output} is the store itself; export to another file")
+    with replacing(output) as stream, _snapshot(store):
+        FORMATS[format](request, stream)

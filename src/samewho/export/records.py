@@ -9,17 +9,32 @@ from samewho.model import Document, Entity, Mention
 
 def json_line(record: Mapping[str, Any]) -> str:
     """Unicode's own line breaks are escaped too, so that every reader agrees on where a line ends."""
-    line = json.dumps(record, ensure_ascii=False)
+    try:
+        line = json.dumps(record, ensure_ascii=False, allow_nan=False)
+    except ValueError:  # Metadata from pandas has NaN for a gap, which only Python takes for JSON.
+        line = json.dumps(json.loads(json.dumps(record), parse_constant=lambda _: None), ensure_ascii=False)
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"
 
 
 def mention_record(mention: Mention) -> dict[str, Any]:
-    return {name: getattr(mention, name) for name in ("start", "end", "name_span", "kind", "type", "chain", "entity")}
+    record = {name: getattr(mention, name) for name in ("start", "end", "name_span", "kind", "type", "chain", "entity")}
+    return record | ({"decision": mention.decision} if mention.decision else {})
+
+
+def decided(entity: Entity) -> dict[str, Any]:
+    """Marks an entity that a person has corrected."""
+    decisions = [{"number": d.number, "kind": d.kind, "author": d.author, "time": d.time} for d in entity.decisions]
+    return {"decisions": decisions} if decisions else {}
+
+
+def _page(document: Document, mention: Mention) -> dict[str, int]:
+    page = document.page_at(mention.start)
+    return {"page": page} if page else {}
 
 
 def entity_record(entity: Entity) -> dict[str, Any]:
     names = "id", "name", "type", "aliases", "keyphrases", "kb_id", "description", "document_count", "mention_count"
-    return {name: getattr(entity, name) for name in names}
+    return {name: getattr(entity, name) for name in names} | decided(entity)
 
 
 def document_record(document: Document, entities: Mapping[str, tuple[Entity, float]]) -> dict[str, Any]:
@@ -28,7 +43,7 @@ def document_record(document: Document, entities: Mapping[str, tuple[Entity, flo
         "id": document.id,
         "lang": document.lang,
         "text": document.text,
-        "mentions": [mention_record(mention) for mention in document.mentions],
+        "mentions": [mention_record(mention) | _page(document, mention) for mention in document.mentions],
         "entities": {
             id: {
                 "name": e.name,
@@ -36,8 +51,10 @@ def document_record(document: Document, entities: Mapping[str, tuple[Entity, flo
                 "kb_id": e.kb_id,
                 "description": e.description,
                 "confidence": round(p, 3),
+                **decided(e),
             }
             for id, (e, p) in entities.items()
         },
+        "source": document.source,
         "metadata": document.metadata,
     }

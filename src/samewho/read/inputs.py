@@ -1,29 +1,31 @@
 """Files, folders, standard input and Python values, as one stream of documents."""
 
+import io
 import os
 import sys
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, NamedTuple, cast
 
 from samewho.model import Document, InputError, Skipped
-from samewho.read.decoding import text_stream
-from samewho.read.records import content_id, from_record, json_lines, storable
+from samewho.read.decoding import storable
+from samewho.read.kinds import READABLE, is_clutter, read, reason
+from samewho.read.limits import LONGEST_TEXT, TOO_LONG, Allowance
+from samewho.read.records import from_record
+from samewho.read.source import Item, Reading, Source, content_id, tidy_name
 
 Input = str | os.PathLike[str] | Mapping[str, Any]
-Item = Document | Skipped
 
 STANDARD_INPUT = Path("-")
-TEXTS = (".txt", ".text", ".md", ".markdown")
-RECORDS = (".jsonl", ".ndjson")
 
 
-def kind_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+class _File(NamedTuple):
+    path: Path
+    # Given by the user, and not just found in a folder.
+    named: bool
 
 
 def files_in(path: Path) -> list[Path]:
@@ -32,45 +34,56 @@ def files_in(path: Path) -> list[Path]:
         return [path]
     if not path.exists():
         raise InputError(f"{path} does not exist; check the path")
-    found, seen = [], {path.resolve()}
-    for folder, folders, names in os.walk(path, followlinks=True):
-        fresh = {Path(folder, name).resolve(): name for name in sorted(folders) if not name.startswith(".")}
-        folders[:] = [name for real, name in fresh.items() if real not in seen]
+    found: list[Path] = []
+    unlisted: list[OSError] = []
+    seen = {path.resolve()}
+    for folder, folders, names in os.walk(path, onerror=unlisted.append, followlinks=True):
+        # A folder's own name is preferred to that of a link beside it.
+        below = [Path(folder, name) for name in folders if not is_clutter(name)]
+        fresh = {child.resolve(): child.name for child in sorted(below, key=lambda c: (not c.is_symlink(), c))}
+        folders[:] = sorted(name for real, name in fresh.items() if real not in seen)
         seen.update(fresh)
-        found += [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
-    if not any(kind_of(file) in TEXTS + RECORDS for file in found):
-        raise InputError(f"{path} holds no file to read; samewho reads {', '.join(TEXTS + RECORDS)}, also gzipped")
+        found += [Path(folder, name) for name in sorted(names) if not is_clutter(name)]
+    # A folder that cannot be listed stays among the files, to be skipped by name.
+    found += [Path(error.filename) for error in unlisted]
+    if not found:
+        raise InputError(f"{path} holds no file to read; samewho reads {READABLE}")
     return found
 
 
-def _size(item: Input) -> int:
-    if isinstance(item, Path):
-        return item.stat().st_size if item.is_file() else 0
+def _size(item: Input | _File) -> int:
+    if isinstance(item, _File):
+        return item.path.stat().st_size if os.path.isfile(item.path) else 0  # noqa: PTH113 (it never raises)
     return len(item) if isinstance(item, str) else 0
 
 
 class Reader:
     """Iterates over documents, and over what had to be skipped. A string is a text, and a path is a file or a folder.
 
-    `position` out of `total` tells how far it has read; `total` is None for a stream of unknown length.
+    `position` out of `total` tells how far it has read; `total` is None for a stream of unknown length. Whoever has a
+    store sets `recall` to its look-up of a document by id, which saves extracting the text of unchanged files.
     """
 
-    def __init__(self, inputs: Iterable[Input], *, given_mentions: bool = False, prefix: str = "") -> None:
-        self.given_mentions, self.prefix = given_mentions, prefix
+    def __init__(self, inputs: Iterable[Input], **options: Any) -> None:
+        """The options are those of `Reading`."""
+        self.reading = Reading(**options)
+        self.recall: Callable[[str], Document | None] = lambda _: None
         self.total: int | None = None
-        self._items: Iterable[Input] = (each for item in inputs for each in self._expand(item))
+        self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item))
         if isinstance(inputs, list | tuple):
             self._items = list(self._items)
             self.total = sum(map(_size, self._items)) or None
         self._done = 0
-        self._stream: BinaryIO | None = None
+        self._stream: io.BufferedReader | None = None
         self._copies: Counter[str] = Counter()
 
     @staticmethod
-    def _expand(item: Input) -> Iterable[Input]:
+    def _expand(item: Input) -> Iterable[Input | _File]:
         if not isinstance(item, str | os.PathLike | Mapping):
             raise InputError(f"an input is a text, a Path or a dict with a text, not {type(item).__name__}")
-        return files_in(Path(item)) if isinstance(item, os.PathLike) else [item]
+        if isinstance(item, os.PathLike):
+            return [_File(path, path == Path(item)) for path in files_in(Path(item))]
+        return [item]
 
     @property
     def position(self) -> int:
@@ -79,10 +92,15 @@ class Reader:
 
     def __iter__(self) -> Iterator[Item]:
         for number, item in enumerate(self._items, 1):
-            for found in self._file(item) if isinstance(item, Path) else [self._value(item, number)]:
-                yield replace(found, id=self.prefix + self._numbered(found)) if isinstance(found, Document) else found
+            for found in self._file(*item) if isinstance(item, _File) else [self._value(item, number)]:
+                yield self._finished(found) if isinstance(found, Document) else found
             self._stream = None
             self._done += _size(item)
+
+    def _finished(self, document: Document) -> Item:
+        if len(document.text) > LONGEST_TEXT:
+            return Skipped(document.id, TOO_LONG)
+        return replace(document, id=self.reading.prefix + self._numbered(document))
 
     def _numbered(self, document: Document) -> str:
         """Copies of a text without an id are separate documents."""
@@ -95,43 +113,28 @@ class Reader:
     def _value(self, item: Input, number: int) -> Item:
         try:
             record = {"text": item} if isinstance(item, str) else item
-            return from_record(record, "<python>", None, given_mentions=self.given_mentions)
+            return from_record(record, "<python>", None, self.reading)
         except InputError as error:
             return Skipped(f"input {number}", str(error))
 
-    def _file(self, path: Path) -> Iterator[Item]:
-        name = storable(path.as_posix())
+    def _file(self, path: Path, named: bool) -> Iterator[Item]:
+        piped = path == STANDARD_INPUT
+        name = "" if piped else tidy_name(path.as_posix())
         try:
-            if path == STANDARD_INPUT:
-                yield from self._standard_input()
-            elif kind_of(path) not in TEXTS + RECORDS:
-                yield Skipped(name, f"not a kind of file that samewho reads ({', '.join(TEXTS + RECORDS)})")
-            else:
-                source = storable(str(path.resolve()))
-                with path.open("rb") as self._stream, text_stream(self._stream) as text:
-                    if kind_of(path) in RECORDS:
-                        yield from json_lines(text, name, source, given_mentions=self.given_mentions)
-                    else:
-                        yield self._text(text.read(), name, source)
-        except (OSError, EOFError, zlib.error) as error:
-            yield Skipped(name, f"could not be read to its end ({getattr(error, 'strerror', None) or error})")
-
-    def _text(self, text: str, name: str, source: str) -> Item:
-        if self.given_mentions:
-            return Skipped(name, "plain text cannot carry given mentions; use JSON Lines")
-        if "\0" in text:
-            return Skipped(name, "holds binary data, or UTF-16 without a byte order mark; save it as UTF-8")
-        return Document(id=name, text=text, source=source)
-
-    def _standard_input(self) -> Iterator[Item]:
-        """JSON Lines if it begins with an object, and otherwise one text."""
-        text, opening = text_stream(sys.stdin.buffer), []
-        for line in text:
-            opening.append(line)
-            if line.strip():
-                break
-        if opening and opening[-1].lstrip().startswith(('{"', '{ "')):
-            yield from json_lines(chain(opening, text), None, "<stdin>", given_mentions=self.given_mentions)
-        elif opening:
-            whole = "".join([*opening, text.read()])
-            yield self._text(whole, content_id(whole), "<stdin>")
+            if not named and path.exists() and not (path.is_file() or path.is_dir()):
+                raise InputError("a pipe, a socket or a device, which is read only if it is given by name")
+            if not named and path.is_dir():
+                raise InputError("the folder cannot be listed; check its permissions")
+            with nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if piped else path.open("rb") as self._stream:
+                source = Source(
+                    name=name,
+                    origin="<stdin>" if piped else storable(str(path.resolve())),
+                    stream=self._stream,
+                    reading=self.reading,
+                    allowance=Allowance(path.stat().st_size if not piped and path.is_file() else None),
+                    recall=self.recall,
+                )
+                if source.opening or not piped:
+                    yield from read(source, named=named)
+        except (OSError, InputError) as error:
+            yield Skipped(name or "standard input", reason(error))

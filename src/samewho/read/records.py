@@ -1,40 +1,44 @@
 """A record, from a file or from Python, to a document."""
 
-import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from samewho.model import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
+from samewho.read.decoding import refuse_binary, storable
+from samewho.read.limits import lines_of
+from samewho.read.source import Item, Reading, Source, content_id
+from samewho.read.tables import column_name
+
+# What people call the column or the key that holds the text.
+TEXT_NAMES = frozenset(
+    "text texto body content contents full_text fulltext body_text article_text transcript cuerpo contenido".split()
+)
 
 _LANGUAGE_NAMES: dict[str, Lang] = {
     **{lang: lang for lang in LANGUAGES},
     **dict.fromkeys(("eng", "english", "inglés"), "en"),
     **dict.fromkeys(("spa", "spanish", "español"), "es"),
 }
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def content_id(text: str) -> str:
-    """An id for a text that has none. The same text gets the same one, so giving it again adds nothing."""
-    return "text-" + hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=6).hexdigest()
-
-
-def storable(text: str) -> str:
-    """Half of a surrogate pair is no character and cannot be stored. Its replacement keeps every offset."""
-    return _LONE_SURROGATE.sub("\ufffd", text)
-
-
-def from_record(record: object, source: str, fallback_id: str | None, *, given_mentions: bool) -> Document:
+def from_record(record: object, source: str, fallback_id: str | None, reading: Reading) -> Document:
     if not isinstance(record, Mapping):
         raise InputError(f'a record is an object such as {{"id": ..., "text": ...}}, not {type(record).__name__}')
     fields = dict(record)
-    text = _take(fields, "text")
+    key = text_key(fields, reading)
+    if key is None:
+        raise InputError(
+            f'the record has no "{reading.text_column or "text"}" string (its keys are {list(record)[:20]}); '
+            "name the key with --text-column"
+        )
+    text = fields.pop(key)
     if not isinstance(text, str):
-        found = f'its "text" is {type(text).__name__}' if text is not None else f"its keys are {list(record)}"
-        raise InputError(f'the record has no "text" string ({found})')
-    identifier = _take(fields, "id")
+        raise InputError(f'the record has no "{key}" string (its "{key}" is {type(text).__name__})')
+    if reading.id_column and _key(fields, reading.id_column) is None:
+        raise InputError(f"the record has no {reading.id_column!r} (its keys are {list(record)[:20]}); fix --id-column")
+    identifier = _take(fields, reading.id_column or "id")
     if isinstance(identifier, float) and identifier.is_integer():
         identifier = int(identifier)
     if not isinstance(identifier, str | int | None) or isinstance(identifier, bool):
@@ -44,14 +48,30 @@ def from_record(record: object, source: str, fallback_id: str | None, *, given_m
         text=storable(text),
         lang=_language(_take(fields, "lang")),
         source=source,
-        mentions=_mentions(_take(fields, "mentions"), len(text)) if given_mentions else (),
+        mentions=_mentions(_take(fields, "mentions"), len(text)) if reading.given_mentions else (),
         metadata=fields,
     )
 
 
+def text_key(fields: Mapping[str, Any], reading: Reading) -> str | None:
+    """The key that the user named, or "text", or the only one with another of the usual names."""
+    key = _key(fields, reading.text_column or "text")
+    if key is not None or reading.text_column:
+        return key
+    usual = [key for key, value in fields.items() if column_name(str(key)) in TEXT_NAMES and isinstance(value, str)]
+    return usual[0] if len(usual) == 1 else None
+
+
+def _key(fields: Mapping[str, Any], name: str) -> str | None:
+    if name in fields:
+        return name
+    wanted = column_name(name)
+    return next((key for key in fields if column_name(str(key)) == wanted), None)
+
+
 def _take(fields: dict[str, Any], name: str) -> Any:
-    key = name if name in fields else next((key for key in fields if str(key).strip().lower() == name), name)
-    return fields.pop(key, None)
+    key = _key(fields, name)
+    return None if key is None else fields.pop(key)
 
 
 def _language(value: object) -> Lang | None:
@@ -80,18 +100,23 @@ def _mentions(given: object, length: int) -> tuple[Mention, ...]:
     return tuple(mentions.values())
 
 
-def json_lines(
-    lines: Iterable[str], name: str | None, source: str, *, given_mentions: bool
-) -> Iterator[Document | Skipped]:
-    """A record without an id is known by its file and row. Standard input has no `name`."""
-    for row, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        place = f"{name or 'standard input'}, line {row}"
+def numbered_record(record: object, source: Source, number: int, place: str) -> Item:
+    """A record without an id is known by its file and its number there, which blank lines do not change."""
+    try:
+        return from_record(record, source.origin, source.name and f"{source.name}:{number}", source.reading)
+    except InputError as error:
+        return Skipped(f"{source.place}, {place}", str(error))
+
+
+def read_json_lines(source: Source) -> Iterator[Item]:
+    # Files that were joined end to end keep each one's byte order mark.
+    lines = ((row, line.lstrip("\ufeff")) for row, line in enumerate(lines_of(source.text()), 1))
+    for number, (row, line) in enumerate(((row, line) for row, line in lines if line.strip()), 1):
+        if number == 1:
+            refuse_binary(line)
+        place = f"{source.place}, line {row}"
         try:
-            # Files that were joined end to end keep each one's byte order mark.
-            record = json.loads(line.lstrip("\ufeff"), strict=False)
-            yield from_record(record, source, name and f"{name}:{row}", given_mentions=given_mentions)
+            yield numbered_record(json.loads(line, strict=False), source, number, f"line {row}")
         except json.JSONDecodeError as error:
             yield Skipped(place, f"not JSON ({error.msg}, column {error.colno}); each line must hold one whole object")
         except RecursionError:

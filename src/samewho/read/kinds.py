@@ -1,0 +1,118 @@
+"""Tells a file's kind and hands it to the reader of that kind, whose library is imported only then."""
+
+import bz2
+import gzip
+import lzma
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from samewho.model import Document, InputError, Skipped, StoreError
+from samewho.read.decoding import decode
+from samewho.read.limits import ExpansionError
+from samewho.read.source import Item, Source
+
+
+class Kind(NamedTuple):
+    """`reader` is a function of this package that yields a source's documents, and the sources that it holds."""
+
+    label: str
+    reader: str
+    suffixes: str
+    extra: str = ""
+
+
+TEXT = Kind("text", "plain.read_text", ".txt .text .md .markdown")
+JSON_LINES = Kind("JSON Lines", "records.read_json_lines", ".jsonl .ndjson")
+JSON = Kind("JSON", "arrays.read_json", ".json")
+CSV = Kind("CSV", "columns.read_csv", ".csv .tsv .tab")
+XLSX = Kind("xlsx", "office.read_xlsx", ".xlsx .xlsm", "office")
+DOCX = Kind("DOCX", "office.read_docx", ".docx", "office")
+HTML = Kind("HTML", "pages.read_html", ".html .htm .xhtml .shtml", "html")
+WARC = Kind("WARC", "crawls.read_warc", ".warc .wet", "html")
+PDF = Kind("PDF", "pdf.read_pdf", ".pdf", "pdf")
+MAIL = Kind("e-mail", "mail.read_mail", ".eml", "html")
+CONLL = Kind("CoNLL", "plain.read_conll_file", ".conllu .conll")
+ZIP = Kind("zip", "archives.read_zip", ".zip")
+TAR = Kind("tar", "archives.read_tar", ".tar .tgz")
+KINDS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, CONLL, ZIP, TAR)
+READABLE = ", ".join(kind.label for kind in KINDS)
+
+_BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes.split()}
+_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".ods": "xlsx", ".msg": ".eml"}
+_COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
+_COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
+# These marks overrule a file's name.
+_MARKS = {rb"%PDF-\d": PDF, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
+# These are asked only where the name says nothing.
+_OPENINGS = {
+    r"PK\x03\x04": ZIP,
+    r'\s*\{\s*"': JSON_LINES,
+    r'\s*\[\s*[{"]': JSON,
+    r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)": HTML,
+    r"(?i)(message-id|received|return-path|delivered-to|mime-version):": MAIL,
+    r"#\s*(begin document|newdoc|sent_id|global\.Entity)": CONLL,
+}
+# A store may well lie in the folder that it was made from. This is SQLite's mark and our application id.
+_STORE = re.compile(rb"(?s)SQLite format 3\x00.{52}SWho")
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE | re.DOTALL)
+
+
+def is_clutter(name: str) -> bool:
+    """Hidden files, and what operating systems and Office leave lying about."""
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def _suffix(name: str) -> str:
+    """Empty where the end of a name is not an extension: "minutes.2019", "Letter to Mr. Okoro"."""
+    suffix = PurePosixPath(_COMPRESSED.sub("", name.lower())).suffix
+    # OntoNotes names its files wsj_0001.v4_gold_conll.
+    return ".conll" if suffix.endswith("_conll") else suffix if re.fullmatch(r"\.\d?[a-z][\w~-]{0,9}", suffix) else ""
+
+
+def _kind(source: Source, named: bool) -> Kind:
+    opening, suffix = source.opening, _suffix(source.name)
+    kind = next((kind for mark, kind in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
+    if kind:
+        return kind
+    if suffix in _SAVE_AS:
+        raise InputError(f"samewho does not read {suffix} files; save it as {_SAVE_AS[suffix]}")
+    text = decode(opening, source.reading.encoding)
+    kind = next((kind for mark, kind in _OPENINGS.items() if re.match(mark, text)), TEXT)
+    if not suffix or kind is HTML or (named and kind is not ZIP):
+        return kind
+    raise InputError(f"not a kind of file that samewho reads ({READABLE})")
+
+
+def read(source: Source, *, named: bool = False) -> Iterator[Item]:
+    """What cannot be read is yielded as skipped. A file that the user `named` may have any extension."""
+    kind, begun = None, False
+    try:
+        while unpack := next((u for mark, u in _COMPRESSIONS.items() if re.match(mark, source.opening)), None):
+            source = source.unpacked(unpack(source.stream))  # type: ignore[operator]
+        if _STORE.match(source.opening) and not named:
+            return
+        kind = _kind(source, named)
+        module, function = kind.reader.split(".")
+        for found in getattr(import_module(f"samewho.read.{module}"), function)(source):
+            begun = begun or not isinstance(found, Skipped)
+            yield from [found] if isinstance(found, Document | Skipped) else read(found)
+    except (ExpansionError, StoreError):
+        raise
+    except Exception as error:  # Each library fails in its own ways on a broken file, and none may end the run.
+        yield Skipped(source.place, reason(error, kind, begun))
+
+
+def reason(error: Exception, kind: Kind | None = None, begun: bool = False) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, ImportError) and kind and kind.extra:
+        return f"reading it needs the package {error.name}; run: pip install 'samewho[{kind.extra}]'"
+    cause = " ".join(str(getattr(error, "strerror", None) or error or type(error).__name__).split())[:200]
+    if begun or isinstance(error, EOFError):
+        return f"could not be read to its end ({cause}); get a whole copy"
+    if kind is None or getattr(error, "errno", None):
+        return f"could not be read ({cause})"
+    return f"broken, or not {kind.label} ({cause}); check that it opens elsewhere"

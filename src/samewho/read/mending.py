@@ -1,0 +1,124 @@
+"""Running text from the lines of printed pages: wraps, hyphens, loose accents and running heads undone."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+# PDFium puts this for a hyphen at the end of a line, and joins the two lines.
+_LINE_END_HYPHEN = "\ufffe"
+# So many lines at the top and the bottom of a page may be its running head or foot.
+_EDGE = 3
+# A line was wrapped if the next word would have taken it past this share of the width of the lines around it.
+_FULL_LINE = 0.8
+_AROUND = 4
+# Narrower than any newspaper's column.
+_NARROWEST = 24
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_LAST_WORD = re.compile(r"(\w{1,40})[-\xad]$")
+_LOWER_WORD = re.compile(r"(?<!\S)[a-zá-ú]")
+_ITEM = re.compile(r"(?:[-*•▪–]|\d{1,3}[.)])\s|[A-ZÁ-Ú]\w{0,24}:\s")
+_PAGE_NUMBER = re.compile(r"(?i)(?:page |página |- )?\d{1,3}(?: (?:of|de|/) \d{1,3}| -)?")
+# An accent that was printed as a character of its own: its combining form, and the letters that take it.
+_ACCENTS = {"´": ("\u0301", "aeiouıAEIOU"), "˜": ("\u0303", "naoNAO"), "¨": ("\u0308", "aeiouıAEIOU")}
+
+
+def mend(pages: Sequence[str]) -> tuple[str, list[int]]:
+    """The text, with a blank line between paragraphs, and the offset at which each page begins."""
+    kept = _without_running_heads([_lines(page) for page in _with_accents(pages)])
+    lines = [line for page in kept for line in page]
+    words = Counter(word for line in lines for word in _whole_words(line))
+    pieces: list[str] = []
+    starts, length = [], 0
+    for page in kept:
+        starts.append(length)
+        for _ in page:
+            pieces.append(_with_ending(lines, len(pieces), words))
+            length += len(pieces[-1])
+    return "".join(pieces), starts
+
+
+def _lines(page: str) -> list[str]:
+    page = _CONTROL.sub("", page.replace(_LINE_END_HYPHEN, "-\n").translate(_LIGATURES))
+    return [" ".join(words) for line in page.split("\n") if (words := line.split())]
+
+
+def _whole_words(line: str) -> list[str]:
+    return _WORD.findall(line.lower())
+
+
+def _with_accents(pages: Sequence[str]) -> Sequence[str]:
+    """TeX prints "Jos´e" and other typesetters "Jose´". The places that allow one reading show which this is."""
+    text = "".join(pages)
+    patterns = {
+        accent: (f"(?P<letter>[{letters}]){accent}(?![A-Z][a-z])", f"{accent}(?P<letter>[{letters}])")
+        for accent, (_, letters) in _ACCENTS.items()
+        if accent in text
+    }
+    after, before = (sum(len(re.findall(pair[side], text)) for pair in patterns.values()) for side in (0, 1))
+    for pair in patterns.values():
+        pages = [re.sub(pair[before > after], _composed, page) for page in pages]
+    return pages
+
+
+def _composed(found: re.Match[str]) -> str:
+    mark, _ = _ACCENTS[found.group().replace(found["letter"], "")]
+    return unicodedata.normalize("NFC", found["letter"].replace("ı", "i") + mark)
+
+
+def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
+    """They would cut a sentence that runs over the page. The first of each stays, since it may hold a name."""
+
+    def edges(page: list[str]) -> dict[int, str]:
+        places = [*range(_EDGE), *range(len(page) - _EDGE, len(page))] if len(page) > 2 * _EDGE else []
+        return {place: re.sub(r"\d+", "0", page[place]) for place in places}
+
+    counts = Counter(shape for page in pages for shape in set(edges(page).values()))
+    running = {shape for shape, count in counts.items() if count >= max(3, len(pages) / 3)}
+    kept, seen = [], set[str]()
+    for page in pages:
+        shapes = edges(page)
+        gone = {place for place, shape in shapes.items() if shape in running and shape in seen}
+        outer = (0, len(page) - 1, *(place for place, shape in shapes.items() if shape in running)) if page else ()
+        gone.update(place for place in outer if _PAGE_NUMBER.fullmatch(page[place]))
+        seen.update(shapes.values())
+        kept.append([line for place, line in enumerate(page) if place not in gone])
+    return kept
+
+
+def _with_ending(lines: Sequence[str], n: int, words: Counter[str]) -> str:
+    """The nth line, with whatever joins it to the next."""
+    line = lines[n]
+    if n + 1 == len(lines):
+        return line
+    following = lines[n + 1]
+    if (head := _LAST_WORD.search(line[-42:])) and (tail := _WORD.match(following)):
+        return line if line.endswith("-") and _keeps_hyphen(head[1], tail.group(), words) else line[:-1]
+    if following[0] in ".,;:)" and following[1:2] in ("", " "):  # A raised footnote number passes for a line's end.
+        return line
+    around = sorted(map(len, lines[max(n - _AROUND, 0) : n + _AROUND + 1]))
+    return line + (" " if _wrapped(line, following, around[len(around) * 3 // 4]) else "\n\n")
+
+
+def _keeps_hyphen(head: str, tail: str, words: Counter[str]) -> bool:
+    """Is it the word's own ("Marchetti-Oyelaran"), and not the typesetter's? The rest of the document may tell."""
+    joined, hyphenated = words[(head + tail).lower()], words[f"{head}-{tail}".lower()]
+    if joined or hyphenated:
+        return hyphenated > joined
+    if not (head[-1].isalpha() and tail[0].isalpha()) or head[-1].isupper() != tail[0].isupper():
+        return True
+    # Each half was counted once where it stands.
+    return min(len(head), len(tail)) > 3 and words[head.lower()] > 1 and words[tail.lower()] > 1
+
+
+def _wrapped(line: str, following: str, width: int) -> bool:
+    if following[0].islower():
+        return True
+    if width < _NARROWEST or _ITEM.match(following) or (line.isupper() and not following.isupper()):
+        return False
+    # Full lines with no word in lower case are a list of names, unless they are as wide as a page.
+    prose = width >= 2 * _NARROWEST or _LOWER_WORD.search(line) is not None
+    return prose and len(line) + 1 + len(following.split(maxsplit=1)[0]) > _FULL_LINE * width

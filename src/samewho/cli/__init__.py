@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from samewho.cli import browse, export, match, namesakes, resolve, score
+from samewho.cli import browse, corrections, export, match, namesakes, resolve, score, train
 from samewho.model import SamewhoError
 
 app = typer.Typer(
@@ -23,6 +23,14 @@ for command in (
     export.export,
     namesakes.namesakes,
     match.match,
+    corrections.merge,
+    corrections.split,
+    corrections.rename,
+    corrections.reject,
+    corrections.undo,
+    corrections.decisions,
+    corrections.remove,
+    train.train,
     score.score,
 ):
     app.command()(command)

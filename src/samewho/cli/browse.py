@@ -32,9 +32,9 @@ def entities(
     as_json: AsJson = False,
 ) -> None:
     """List the entities, those in the most documents first."""
-    from samewho.corpus import open
+    from samewho.corpus import reading
 
-    with open(store) as corpus:
+    with reading(store) as corpus:
         found = corpus.search(search, type=type)
         if as_json:
             sys.stdout.writelines(json_line(entity_record(entity)) for entity in islice(found, limit or None))
@@ -69,9 +69,9 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show an entity: its aliases, its documents and its mentions in context."""
-    from samewho.corpus import open
+    from samewho.corpus import reading
 
-    with open(store) as corpus:
+    with reading(store) as corpus:
         found, *namesakes = corpus._matching(entity)
         if as_json:
             mentions = [{"document": m.document, "text": m.text, **mention_record(m)} for m in found.mentions]
@@ -94,6 +94,7 @@ def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
         "Aliases": ", ".join(entity.aliases),
         "Known for": "; ".join(entity.keyphrases),
         "Link": " ".join(filter(None, (entity.kb_id, entity.description))),
+        "Corrected": "; ".join(map(str, entity.decisions)),
     }
     typer.echo(f"{typer.style(printable(entity.name), bold=True)}  {entity.type}  {entity.id}")
     typer.echo(f"Documents: {entity.document_count:,}  Mentions: {entity.mention_count:,}")

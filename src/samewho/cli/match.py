@@ -38,10 +38,15 @@ def match(
     aliases: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A CSV or TSV file of pairs of names that always match.")
     ] = None,
+    store: Annotated[
+        Path | None,
+        typer.Option("--store", metavar="STORE", help="Use its aliases. With --strict, keep learned pairs in it."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each pair.")] = False,
 ) -> None:
     """Tell whether two names are variants of one name."""
-    from samewho import names as matcher
+    from samewho.corpus.pairs import kept_pairs
+    from samewho.names.matching import match_learning
     from samewho.read.name_pairs import read_aliases, read_pairs
 
     names = names or []
@@ -51,14 +56,14 @@ def match(
         raise InputError(
             f"match takes two names, and got {len(names)}. Put each name in quotation marks, or use --pairs FILE."
         )
-    known = matcher.Aliases(read_aliases(aliases)) if aliases else None
-    if not pairs:
-        a, b = names
-        print(_line(a, b, matcher.match(a, b, strict=strict, lang=lang, type=type, aliases=known), as_json))
-        return
-    for line, a, b, own_type, own_lang in read_pairs(pairs):
-        try:
-            found = matcher.match(a, b, strict=strict, lang=own_lang or lang, type=own_type or type, aliases=known)
-        except InputError as error:
-            raise InputError(f"{pairs}, line {line}: {error}") from None
-        print(_line(a, b, found, as_json))
+    with kept_pairs(store, read_aliases(aliases) if aliases else (), learning=strict) as (known, learned):
+        if not pairs:
+            a, b = names
+            print(_line(a, b, match_learning(a, b, strict, lang, type, known or None, learned), as_json))
+            return
+        for line, a, b, own_type, own_lang in read_pairs(pairs):
+            try:
+                found = match_learning(a, b, strict, own_lang or lang, own_type or type, known or None, learned)
+            except InputError as error:
+                raise InputError(f"{pairs}, line {line}: {error}") from None
+            print(_line(a, b, found, as_json))

@@ -15,6 +15,11 @@ Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files or
 Language = Annotated[
     Lang | None, typer.Option(help="The language of documents that do not state theirs. [default: detect]")
 ]
+TextColumn = Annotated[str | None, typer.Option(help="The column or JSON key with the text. [default: find it]")]
+IdColumn = Annotated[str | None, typer.Option(help="The column or JSON key with each document's id. [default: id]")]
+Encoding = Annotated[
+    str | None, typer.Option(help="For files with no byte order mark. [default: UTF-8, or else Windows-1252]")
+]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes. [default: one for each core]")]
 LEAN = typer.Option(help="Below 0, merge less across documents (precision); above 0, more (recall).")
 Lean = Annotated[float, LEAN]
@@ -34,7 +39,10 @@ KnowledgeBases = Annotated[
 
 
 def resolve(
-    inputs: Inputs,
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input. None, to rework a store."),
+    ] = None,
     store: Annotated[Path, typer.Option("--output", "-o", help="The store to make or add to.")] = Path("samewho.db"),
     lang: Language = None,
     kb: KnowledgeBases = None,
@@ -42,6 +50,10 @@ def resolve(
     lean: Annotated[float | None, LEAN] = None,
     jobs: Jobs = None,
     prefix: Annotated[str, typer.Option(help="Put this before each document's id.")] = "",
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    encoding: Encoding = None,
+    strict: Annotated[bool, typer.Option("--strict", help="End with an error if anything was skipped.")] = False,
     given_mentions: Annotated[
         bool, typer.Option("--given-mentions", help='Take each record\'s "mentions" in place of finding them.')
     ] = False,
@@ -53,13 +65,24 @@ def resolve(
     model: Annotated[
         list[Path] | None, typer.Option(help="A model from `samewho train`. One for each language.")
     ] = None,
+    aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV or TSV file of pairs of names, each pair one entity.")
+    ] = None,
+    recluster: Annotated[
+        bool, typer.Option("--recluster", help="Cluster the whole store afresh. Ids and decisions are kept.")
+    ] = False,
 ) -> None:
-    """Find who is who in documents, and keep the result in a store."""
+    """Find who is who in documents, and keep the result in a store.
+
+    A store remembers --kb, --theta, --lean, --chains, --entities, --model and --aliases for later runs.
+    """
     from samewho.cli.terminal import ProgressBars
     from samewho.corpus import Corpus, Options, prepare
     from samewho.store import Store
 
-    found, mistakes = usable(inputs)
+    if not inputs and not store.exists():
+        raise InputError(f"no INPUT was given, and {store} does not exist; give the files or folders to read")
+    found, mistakes = usable(inputs) if inputs else ([], 0)
     options = Options(
         lang=lang,
         kb=kb or (),
@@ -67,18 +90,28 @@ def resolve(
         lean=lean,
         jobs=jobs,
         prefix=prefix,
+        text_column=text_column,
+        id_column=id_column,
+        encoding=encoding,
+        strict=strict,
         given_mentions=given_mentions or None,
         chains=chains,
         entities=entities,
         settings=settings,
         model=model or (),
+        aliases=aliases,
+        recluster=recluster,
     )
-    reader, chosen = prepare(found, options)
+    reader, _ = prepare(found, options)
     with Corpus(Store(store, create=True)) as corpus:
-        with ProgressBars() as progress:
-            report = corpus._run(reader, chosen, progress)
+        try:
+            with ProgressBars() as progress:
+                report = corpus._run(reader, options, progress)
+        except KeyboardInterrupt:
+            typer.echo("samewho: interrupted; repeat the command to resume", err=True)
+            raise typer.Exit(130) from None
         typer.echo(_summary(report, corpus, store), err=True)
-    if mistakes or not (report.added or report.updated or report.unchanged):
+    if mistakes or (inputs and not (report.added or report.updated or report.unchanged)):
         raise typer.Exit(1)
 
 

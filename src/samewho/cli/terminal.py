@@ -70,6 +70,9 @@ class ProgressBars(Progress):
             left = f", {seconds * (self._total / position - 1):,.0f} s left" if self._total and position else ""
             self.console.print(f"{self._title}: {count:,} {self._unit}, {rate}{left}")
 
+    def note(self, message: str) -> None:
+        self.console.print(f"samewho: {printable(message)}", soft_wrap=True)
+
     def skipped(self, item: Skipped) -> None:
         self._warnings += 1
         if self._warnings <= MOST_WARNINGS:

@@ -1,11 +1,14 @@
 """The public object: a corpus of documents, and the entities in it."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import IO, Any, Self, TypedDict, Unpack
 
+from samewho.corpus.corrections import Correctable
 from samewho.corpus.views import View
 from samewho.lexicon.terms import searchable
 from samewho.model import TYPES, Document, Entity, InputError, Lang, NotFoundError, Report, Settings
@@ -24,6 +27,10 @@ class Options(TypedDict, total=False):
     lang: Lang | None
     jobs: int | None
     prefix: str
+    text_column: str | None
+    id_column: str | None
+    encoding: str | None
+    strict: bool
     given_mentions: bool | None
     chains: str | None
     entities: str | None
@@ -32,16 +39,23 @@ class Options(TypedDict, total=False):
     kb: StrPath | Sequence[StrPath]
     theta: float | None
     lean: float | None
+    aliases: StrPath | Iterable[tuple[str, str]] | None
+    recluster: bool
+
+
+# The options that go to the reader, and are no part of the settings.
+_READING = ("prefix", "text_column", "id_column", "encoding", "strict")
+_NOT_SETTINGS = (*_READING, "aliases", "recluster")
 
 
 def _paths(value: StrPath | Sequence[StrPath]) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in ([value] if isinstance(value, str | os.PathLike) else value))
 
 
-def settings_of(options: Options) -> Settings:
-    """An option that is given overrides the settings file."""
-    chosen: dict[str, Any] = {name: value for name, value in options.items() if value is not None and name != "prefix"}
-    saved = read_settings(Path(chosen.pop("settings"))) if "settings" in chosen else Settings()
+def settings_of(options: Options, earlier: Settings | None = None) -> Settings:
+    """An option that is given overrides the settings file or, without one, the `earlier` settings of a store."""
+    chosen: dict[str, Any] = {name: v for name, v in options.items() if v is not None and name not in _NOT_SETTINGS}
+    saved = read_settings(Path(chosen.pop("settings"))) if "settings" in chosen else earlier or Settings()
     entities = chosen.pop("entities", "crocs" if saved.crocs else "default")
     if entities not in ("default", "crocs"):
         raise InputError(f"entities={entities!r} is not a method; use default or crocs")
@@ -53,6 +67,7 @@ def settings_of(options: Options) -> Settings:
 
         pymetis()
     models, kb = _paths(chosen.pop("model", ())) or saved.models, _paths(chosen.pop("kb", ())) or saved.kb
+    models, kb = (() if paths == ("default",) else paths for paths in (models, kb))
     return replace(saved, models=models, kb=kb, crocs=crocs, **chosen)
 
 
@@ -60,12 +75,12 @@ def prepare(inputs: Input | Iterable[Input], options: Options) -> tuple[Reader, 
     """Checks the inputs and the options, before any store is made."""
     if unknown := sorted(set(options) - set(Options.__annotations__)):
         raise TypeError(f"no option is called {unknown[0]!r}; there are {', '.join(Options.__annotations__)}")
-    settings, prefix = settings_of(options), options.get("prefix", "")
+    settings, reading = settings_of(options), {key: value for key, value in options.items() if key in _READING}
     several = [inputs] if isinstance(inputs, str | os.PathLike | Mapping) else inputs
-    return Reader(several, given_mentions=settings.given_mentions, prefix=prefix), settings
+    return Reader(several, given_mentions=settings.given_mentions, **reading), settings
 
 
-class Corpus:
+class Corpus(Correctable):
     """Made by `samewho.resolve` or `samewho.open`."""
 
     def __init__(self, store: Store) -> None:
@@ -85,12 +100,16 @@ class Corpus:
 
     def add(self, inputs: Input | Iterable[Input], **options: Unpack[Options]) -> Report:
         """Adds documents and brings the entities up to date. A string is a text; give a file or a folder as a Path."""
-        return self._run(*prepare(inputs, options), Progress())
+        return self._run(prepare(inputs, options)[0], options, Progress())
 
-    def _run(self, reader: Reader, settings: Settings, progress: Progress) -> Report:
+    def _run(self, reader: Reader, options: Options, progress: Progress) -> Report:
+        from samewho.pipeline.remembered import alias_pairs, remembered
         from samewho.pipeline.run import run
 
-        return run(reader, self._store, settings, progress)
+        aliases = None if (given := options.get("aliases")) is None else alias_pairs(given)
+        with self._store.writer():
+            settings = settings_of(options, remembered(self._store))
+            return run(reader, self._store, settings, progress, aliases, recluster=options.get("recluster", False))
 
     @property
     def documents(self) -> Sequence[Document]:
@@ -118,11 +137,23 @@ class Corpus:
 
     def entity(self, key: str) -> Entity:
         """The entity with this id, present or retired, or else the largest that has this name."""
-        return self._matching(key)[0]
+        with self._store.snapshot():
+            return self._matching(key)[0]
+
+    def export(
+        self, output: StrPath | IO[bytes], format: str | None = None, *, table: str | None = None, quoted: bool = False
+    ) -> None:
+        """Writes to a file or a binary stream what `samewho export` does. By default the extension tells the format."""
+        from samewho.corpus.exporting import export
+
+        target = Path(output) if isinstance(output, str | os.PathLike) else output
+        export(self._store, target, format, table, quoted=quoted)
 
     def _matching(self, key: str) -> list[Entity]:
         if entity := self._store.entities.get(key):
             return [entity]
+        if rejection := self._store.decisions.rejection_of(key):
+            raise NotFoundError(f"{key} is not an entity, by {rejection}; `samewho undo` brings it back")
         folded = searchable(key)
         if named := self._store.entities.named(folded):
             return sorted(named, key=lambda entity: -entity.document_count * (1 + (searchable(entity.name) == folded)))
@@ -136,10 +167,10 @@ def resolve(inputs: Input | Iterable[Input], store: StrPath | None = None, **opt
 
     The result is kept in the file `store`, which may exist already, or else in memory.
     """
-    reader, settings = prepare(inputs, options)
+    reader, _ = prepare(inputs, options)
     corpus = Corpus(Store(None if store is None else Path(store), create=True))
     try:
-        corpus._run(reader, settings, Progress())
+        corpus._run(reader, options, Progress())
     except BaseException:
         corpus.close()
         raise
@@ -149,3 +180,13 @@ def resolve(inputs: Input | Iterable[Input], store: StrPath | None = None, **opt
 def open(store: StrPath) -> Corpus:
     """Opens a store that exists."""
     return Corpus(Store(Path(store)))
+
+
+@contextmanager
+def reading(store: StrPath) -> Iterator[Corpus]:
+    """Opens a store for a command that only reads. It sees one state, whatever a run commits meanwhile."""
+    with open(store) as corpus, corpus._store.snapshot():
+        if waiting := corpus._store.documents.waiting():
+            message = "%s: %s documents of an unfinished run are not shown; if it was stopped, repeat its command"
+            logging.getLogger("samewho").warning(message, store, f"{waiting:,}")
+        yield corpus

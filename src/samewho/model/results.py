@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from samewho.model.decisions import Decision
 from samewho.model.summary import Context
 from samewho.model.text import Document, EntityType, Mention
 
@@ -40,6 +41,8 @@ class Entity:
     description: str | None = None
     document_count: int = 0
     mention_count: int = 0
+    # The corrections that people have made to it, the oldest first.
+    decisions: tuple[Decision, ...] = ()
     _mentions: Callable[[str], Sequence[Mention]] = field(default=lambda _: (), repr=False, compare=False)
 
     @property

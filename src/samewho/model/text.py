@@ -1,5 +1,6 @@
 """Documents and the mentions in them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -24,6 +25,8 @@ class Mention:
     name_span: Span | None = None
     chain: int = 0
     entity: str | None = None
+    # The number of the person's decision that put it in its entity, or in none.
+    decision: int | None = None
     document: str = ""
     text: str = ""
 
@@ -38,3 +41,11 @@ class Document:
     source: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     mentions: tuple[Mention, ...] = ()
+
+    def page_at(self, offset: int) -> int | None:
+        """The page of a PDF, counted from 1, that holds this offset of the text. None where there are no pages."""
+        starts = self.metadata.get("page_starts")
+        try:
+            return bisect_right(starts, offset) or None if isinstance(starts, list) else None
+        except TypeError:  # A record of the user's has a key of that name.
+            return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from samewho.model import LANGUAGES, TYPES, InputError
 from samewho.names import replicancia
 from samewho.names.comparison import compare
-from samewho.names.pairs import ALIAS, Aliases
+from samewho.names.pairs import ALIAS, Aliases, LearnedPairs
 from samewho.names.result import DIFFERENT, Match
 
 # Far above any real name, and above 200 long words.
@@ -33,8 +33,8 @@ def _choice(value: str | None, choices: tuple[str, ...], what: str) -> str | Non
     raise InputError(f"There is no {what} {value!r}. Use one of {', '.join(choices)}, or leave it out.")
 
 
-def _strict(a: str, b: str) -> Match:
-    rule = replicancia.rule(a, b)
+def _strict(a: str, b: str, learned: LearnedPairs | None) -> Match:
+    rule = replicancia.rule(a, b, learned=learned)
     if rule is None:
         return DIFFERENT
     if rule == "canonical":
@@ -58,10 +58,23 @@ def match(
     without it, the look of the names decides. `lang` is "en" or "es"; the rules of both apply either way. `aliases` are
     pairs of names that match whatever the rules say.
     """
+    return match_learning(a, b, strict, lang, type, aliases, None)
+
+
+def match_learning(
+    a: str,
+    b: str,
+    strict: bool,
+    lang: str | None,
+    type: str | None,
+    aliases: Aliases | Iterable[tuple[str, str]] | None,
+    learned: LearnedPairs | None,
+) -> Match:
+    """`match`, where the strict rules consult the pairs that they have `learned`, and add to them."""
     _check_name(a)
     _check_name(b)
     type, lang = _choice(type, TYPES, "type"), _choice(lang, LANGUAGES, "language")
-    found = _strict(a, b) if strict else compare(a, b, type, lang)
+    found = _strict(a, b, learned) if strict else compare(a, b, type, lang)
     if aliases is not None and found.relation != "equal" and (a, b) in _as_aliases(aliases):
         return ALIAS
     return found

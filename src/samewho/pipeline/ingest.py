@@ -3,18 +3,23 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from samewho.language import pipelines
-from samewho.model import Document, Lang, Report, SamewhoError, Settings, Skipped
+from samewho.language.foreign import foreign_language
+from samewho.model import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress
+from samewho.pipeline.remembered import recipe
+from samewho.pipeline.sources import Sources
 from samewho.pipeline.workers import Workers, batched
 from samewho.read.inputs import Reader
 from samewho.store import Store
-from samewho.store.packing import PackedAnalysis, pack_analysis
+from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis
 
 # Characters a task: about a second's work, so that little is lost to an interruption and little time to overhead.
 BATCH_CHARACTERS = 30_000
@@ -26,7 +31,7 @@ analyser = lru_cache(maxsize=1)(Analyser)
 
 def analyse_batch(settings: Settings, documents: list[Document]) -> list[PackedAnalysis | Skipped]:
     try:
-        analyses = analyser(settings).analyse(documents)
+        analyses = analyser(settings).analyse(documents) if documents else []
         return [pack_analysis(a, [normal_form(summary.name) for summary in a.context.summaries]) for a in analyses]
     except SamewhoError:
         raise
@@ -36,80 +41,170 @@ def analyse_batch(settings: Settings, documents: list[Document]) -> list[PackedA
         return [result for document in documents for result in analyse_batch(settings, [document])]
 
 
-def digest(document: Document, settings: Settings) -> bytes:
-    """Differs whenever the document, or a setting that its analysis depends on, does."""
-    given = [(m.start, m.end, m.type, m.kind) for m in document.mentions]
-    chosen = settings.given_mentions, settings.chains, settings.models, settings.kb, settings.theta
-    parts = document.text, document.lang or settings.lang, document.metadata, given, chosen
-    return hashlib.blake2b(json.dumps(parts, default=str, skipkeys=True).encode(), digest_size=16).digest()
+def _given(document: Document, settings: Settings) -> str | None:
+    return (
+        json.dumps([(m.start, m.end, m.type, m.kind) for m in document.mentions]) if settings.given_mentions else None
+    )
+
+
+class _Job(NamedTuple):
+    """A document that is new or has changed. `digest` covers all that its analysis depends on, but its language."""
+
+    document: Document
+    digest: bytes
+    place: str | None
+    given: str | None
+    # A stored analysis of the same text.
+    twin: PackedAnalysis | None
+    # False if it has a twin, or if one is ahead of it in this run.
+    needs_analysis: bool
 
 
 class Ingest:
     def __init__(self, store: Store, settings: Settings, progress: Progress) -> None:
         self.store, self.settings, self.progress = store, settings, progress
         self.report = Report()
-        self._digests: dict[str, bytes] = {}
-        self._seen: dict[str, str] = {}
+        self._recipe = json.dumps(recipe(settings))
+        self._sources = Sources("")
+        # Each id that this run has met, with its source and its digest.
+        self._seen: dict[str, tuple[str, bytes]] = {}
+        self._places: dict[tuple[str, str], str] = {}
+        self._flying: set[tuple[bytes, Lang | None]] = set()
+        self._skipped_files: list[str | None] = []
         self._languages: set[Lang] = set()
 
     def run(self, reader: Reader, workers: Workers) -> Report:
+        self._sources = Sources(reader.reading.prefix)
+        reader.recall = self._stored
         self.progress.stage("Reading", "words", reader.total)
-        positions: deque[int] = deque()
-
-        def batches() -> Iterator[list[Document]]:
-            for batch in batched(self._fresh(reader), lambda d: len(d.text) + _OVERHEAD, BATCH_CHARACTERS):
-                positions.append(reader.position)
-                yield batch
-
-        for results in workers.map(partial(analyse_batch, self.settings), batches()):
-            self._commit(results)
-            self.progress.advance(positions.popleft(), self.report.words)
-        self.store.documents.note_skipped(self.report.skipped)
+        self._analyse(self._fresh(reader), self.settings, workers, lambda: reader.position)
+        if self.store.recall("reanalyse"):
+            self._analyse_again(workers)
+        self._note_skipped()
         return self.report
 
-    def _fresh(self, reader: Reader) -> Iterator[Document]:
+    def _stored(self, id: str) -> Document | None:
+        return self.store.versions.analysis(id).document if self.store.versions.latest(id) else None
+
+    def _note_skipped(self) -> None:
+        """What was noted of a file is out of date once the file has been read again, or has gone."""
+        outdated = self.store.documents.skipped_files()
+        if outdated:
+            sources = {source for source, _ in self._seen.values()}
+            read = {*map(self._sources.file_named_in, sources), *self._skipped_files}
+            outdated = [file for file in outdated if file in read or not self._sources.file_named_in(file)]
+        self.store.documents.note_skipped(zip(self.report.skipped, self._skipped_files, strict=True), outdated)
+
+    def _analyse(self, jobs: Iterable[_Job], settings: Settings, workers: Workers, position: Callable[[], int]) -> None:
+        sent: deque[tuple[list[_Job], int]] = deque()
+
+        def batches() -> Iterator[list[Document]]:
+            for batch in batched(jobs, _weight, BATCH_CHARACTERS):
+                sent.append((batch, position()))
+                yield [job.document for job in batch if job.needs_analysis]
+
+        for results in workers.map(partial(analyse_batch, settings), batches()):
+            batch, reached = sent.popleft()
+            self._commit(batch, iter(results))
+            self.progress.advance(reached, self.report.words)
+
+    def _analyse_again(self, workers: Workers) -> None:
+        """The stored documents that the input did not hold, from their stored text."""
+        ids = self.store.versions.ids()
+        self.progress.stage("Analysing again", "words", len(ids))
+        before = self.report.updated
+
+        def jobs(with_mentions: bool) -> Iterator[_Job]:
+            for stored in map(self.store.versions.analysis, ids):
+                if (stored.given is not None) == with_mentions:
+                    given = (Mention(start=a, end=b, type=t, kind=k) for a, b, t, k in json.loads(stored.given or "[]"))
+                    document = replace(stored.document, mentions=tuple(given))
+                    digest, latest = self._digest(document, stored.given), self.store.versions.latest(document.id)
+                    if latest and latest.digest != digest:
+                        yield self._job(document, digest, stored.place, stored.given)
+
+        for with_mentions in (False, True):
+            settings = replace(self.settings, given_mentions=with_mentions)
+            self._analyse(jobs(with_mentions), settings, workers, lambda: self.report.updated - before)
+
+    def _digest(self, document: Document, given: str | None) -> bytes:
+        return hashlib.blake2b(f"{self._recipe}\n{given}\n{document.text}".encode(), digest_size=16).digest()
+
+    def _fresh(self, reader: Reader) -> Iterator[_Job]:
         for item in reader:
             admitted = self._admit(item) if isinstance(item, Document) else item
             if isinstance(admitted, Skipped):
-                self._skip(admitted)
+                self._skip(admitted, item.source)
             elif admitted:
                 yield admitted
 
-    def _admit(self, document: Document) -> Document | Skipped | None:
-        """The document if it needs analysis, None if the store has it as it is, or why it is refused."""
-        source, stored = self.store.documents.origin(document.id) or (document.source, None)
-        place = f"{document.source}, id {document.id!r}"
-        if self._seen.get(document.id, source) != document.source:
-            other = self._seen.get(document.id, source)
-            return Skipped(place, f"the id is taken by a document from {other}; give --prefix to keep both")
-        if document.id in self._seen:
-            return Skipped(place, "the id is repeated, and the first document with it was kept; give each its own")
-        self._seen[document.id] = document.source
-        current = digest(document, self.settings)
-        if current == stored:
+    def _admit(self, document: Document) -> _Job | Skipped | None:
+        """A job if the document is new or has changed, None if the store has it as it is, or why it is refused."""
+        place, given = self._sources.place_of(document), _given(document, self.settings)
+        if place is not None:
+            at = document.source, place
+            document = replace(document, id=self._places.get(at) or self.store.versions.id_at(*at) or document.id)
+        digest, stored = self._digest(document, given), self.store.versions.latest(document.id)
+        source, met = self._seen.get(document.id, (stored.source if stored else document.source, None))
+        where = f"{document.source}, id {document.id!r}"
+        if source != document.source:
+            return Skipped(where, f"the id is taken by a document from {source}; give --prefix to keep both")
+        if met and met != digest:
+            return Skipped(where, "the id is repeated, and the first document with it was kept; give each its own")
+        self._seen[document.id] = source, digest
+        if place is not None:
+            self._places[source, place] = document.id
+        lang = document.lang or self.settings.lang
+        if met or (stored and stored == (source, digest, lang or stored.lang, metadata_json(document))):
             self.report.unchanged += 1
             return None
-        self._digests[document.id] = current
-        document = with_language(document, self.settings)
+        if stored and stored.digest == digest:
+            document = replace(document, lang=lang or stored.lang)
+        elif not lang and (foreign := foreign_language(document.text)):
+            return Skipped(document.id, f"it is in {foreign}, which is not supported; if that is wrong, give --lang")
+        return self._job(with_language(document, self.settings), digest, place, given)
+
+    def _job(self, document: Document, digest: bytes, place: str | None, given: str | None) -> _Job:
+        twin = self.store.versions.twin(digest, document.lang)
+        if twin or (digest, document.lang) in self._flying:
+            return _Job(document, digest, place, given, twin, False)
+        self._flying.add((digest, document.lang))
         if document.lang and document.lang not in self._languages:
             # Any download happens here, once, before the workers need it.
             pipelines.locate(document.lang)
             self._languages.add(document.lang)
-        return document
+        return _Job(document, digest, place, given, None, True)
 
-    def _commit(self, results: list[PackedAnalysis | Skipped]) -> None:
-        analyses = []
-        for result in results:
+    def _commit(self, batch: list[_Job], results: Iterator[PackedAnalysis | Skipped]) -> None:
+        versions = self.store.versions
+        analyses: list[tuple[PackedAnalysis, bytes]] = []
+        found: dict[tuple[bytes, Lang | None], PackedAnalysis] = {}
+        for document, digest, place, given, twin, needs_analysis in batch:
+            key = digest, document.lang
+            if needs_analysis:
+                result = next(results)
+                self._flying.discard(key)
+            elif twin := twin or found.get(key) or versions.twin(*key):
+                result = twin.for_copy(document)
+            else:
+                result = Skipped(document.id, "could not be analysed, like an earlier document with the same text")
             if isinstance(result, Skipped):
-                self._skip(result)
+                self._skip(result, document.source)
                 continue
-            analyses.append((result, self._digests.pop(result.document.id)))
-            known = self.store.documents.origin(result.document.id) is not None
+            found[key] = result
+            analyses.append((replace(result, place=place, given=given), digest))
+            known = versions.latest(document.id) is not None
             self.report.updated += known
             self.report.added += not known
-            self.report.words += len(result.document.text.split())
-        self.store.documents.put(analyses)
+            self.report.words += len(document.text.split())
+        versions.put(analyses)
 
-    def _skip(self, skipped: Skipped) -> None:
+    def _skip(self, skipped: Skipped, source: str) -> None:
         self.report.skipped.append(skipped)
+        self._skipped_files.append(self._sources.file_named_in(source))
         self.progress.skipped(skipped)
+
+
+def _weight(job: _Job) -> int:
+    """A copy needs no analysis, and only takes up memory."""
+    return (len(job.document.text) + _OVERHEAD) // (1 if job.needs_analysis else 20)

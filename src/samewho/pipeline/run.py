@@ -2,22 +2,41 @@
 
 import time
 
-from samewho.model import Report, Settings
+from samewho.model import InputError, Report, Settings
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.ingest import Ingest
 from samewho.pipeline.progress import Progress
+from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases
+from samewho.pipeline.variants import keys_are_current
 from samewho.pipeline.workers import Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
 
 
-def run(reader: Reader, store: Store, settings: Settings, progress: Progress) -> Report:
+def run(
+    reader: Reader,
+    store: Store,
+    settings: Settings,
+    progress: Progress,
+    aliases: AliasPairs | None = None,
+    *,
+    recluster: bool = False,
+) -> Report:
     started = time.perf_counter()
-    load_models(settings.models)
-    with Workers(settings.jobs) as workers, store.explained():
+    with store.writer(), Workers(settings.jobs) as workers:
+        with store.transaction():
+            adopt(store, settings, progress)
+            load_models(settings.models)
+            if aliases:
+                adopt_aliases(store, aliases)
+            if recluster:
+                store.remember("recluster", True)
         report = Ingest(store, settings, progress).run(reader, workers)
-        if store.names.pending():
+        if store.unsettled() or not keys_are_current(store):
             Crossing(store, settings, workers, progress).run()
     report.seconds = time.perf_counter() - started
+    if reader.reading.strict and report.skipped:
+        more = f", and {len(report.skipped) - 1:,} more" if len(report.skipped) > 1 else ""
+        raise InputError(f"--strict allows nothing to be skipped, but this was{more}: {report.skipped[0]}")
     return report

@@ -1,11 +1,18 @@
 """Runs tasks in this process or on every core, in order, with a bounded number in flight."""
 
+import os
+import pickle
+import signal
+import threading
+import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from itertools import chain, islice
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -22,11 +29,61 @@ _ONE_THREAD = dict.fromkeys(
 )
 
 
+class Shared(Generic[T]):
+    """A large value that every task needs. It is pickled once, and a worker unpickles it once."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._packed: tuple[str, bytes] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._packed = self._packed or (uuid.uuid4().hex, pickle.dumps(self.value))
+        return _received, self._packed
+
+
+_last_received: dict[str, Shared[Any]] = {}
+
+
+def _received(token: str, packed: bytes) -> Shared[Any]:
+    shared = _last_received.get(token)
+    if shared is None:
+        shared = Shared(pickle.loads(packed))
+        shared._packed = token, packed
+        _last_received.clear()
+        _last_received[token] = shared
+    return shared
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends when its parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Workers that start in here inherit the mask, so Ctrl-C draws no traceback from one that is still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 def process_pool(jobs: int | None) -> Executor:
     """Unlike the standard pool, loky's needs no `if __name__ == "__main__"` in the user's script."""
     from loky import ProcessPoolExecutor
 
-    pool: Executor = ProcessPoolExecutor(jobs or cores(), env=_ONE_THREAD)
+    pool: Executor = ProcessPoolExecutor(jobs or cores(), initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     return pool
 
 
@@ -64,7 +121,8 @@ class Workers:
         flying: deque[Future[R]] = deque()
         try:
             for task in chain(first, tasks):
-                flying.append(self._pool.submit(function, task))
+                with _uninterrupted():
+                    flying.append(self._pool.submit(function, task))
                 if len(flying) > 3 * self.jobs:
                     yield flying.popleft().result()
             while flying:

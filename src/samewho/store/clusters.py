@@ -4,11 +4,13 @@ A cluster is known by the number of its first summary. Summaries are always in t
 does not depend on the order in which the documents came.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from samewho.model.summary import Statistics
 from samewho.store.database import AMONG, Database, listed
+from samewho.store.decisions import IN_FORCE
+from samewho.store.graph import reach, roots
 from samewho.store.packing import PackedMember
 
 _JOINED = "summaries s JOIN documents d ON d.number = s.document"
@@ -23,6 +25,17 @@ class Cluster(NamedTuple):
     kb_id: str | None
 
 
+class Membership(NamedTuple):
+    """Where a summary stands. A new one is in no cluster yet."""
+
+    summary: int
+    name: int
+    cluster: int | None
+    confidence: float | None
+    entity: str | None
+    decision: int | None
+
+
 class Clusters:
     def __init__(self, database: Database) -> None:
         self.db = database
@@ -31,14 +44,31 @@ class Clusters:
         frequencies = dict(self.db.execute("SELECT term, documents FROM terms WHERE documents > 1").fetchall())
         return Statistics(self.db.value("SELECT count(*) FROM documents"), frequencies)
 
-    def summaries_of(self, names: Iterable[int]) -> list[int]:
-        return self.db.column(f"SELECT s.number FROM {_JOINED} WHERE s.name {AMONG} {_IN_ORDER}", listed(names))
+    def of_names(self, names: Iterable[int]) -> Iterator[Membership]:
+        return self._memberships("s.name", names)
+
+    def of_clusters(self, clusters: Iterable[int]) -> Iterator[Membership]:
+        return self._memberships("m.cluster", clusters)
+
+    def _memberships(self, column: str, values: Iterable[int]) -> Iterator[Membership]:
+        sql = f"""SELECT s.number, s.name, cluster, confidence, entity, decision FROM {_JOINED}
+            {"LEFT" if column == "s.name" else ""} JOIN members m ON m.summary = s.number
+            WHERE {column} {AMONG} {_IN_ORDER}"""
+        return map(Membership._make, self.db.execute(sql, listed(values)))
 
     def load(self, summaries: Sequence[int], *, contexts: bool = True) -> list[PackedMember]:
         columns, joined = ("terms, named", "JOIN contexts USING (document)") if contexts else ("'', '[]'", "")
         sql = f"""SELECT number, data, {columns} FROM json_each(?) j JOIN summaries ON number = j.value {joined}
             ORDER BY j.key"""
         return list(map(PackedMember._make, self.db.execute(sql, listed(summaries))))
+
+    def mention_count(self, summaries: Sequence[int]) -> int:
+        sql = f"SELECT sum(coalesce(json_extract(data, '$.mention_count'), 1)) FROM summaries WHERE number {AMONG}"
+        return int(self.db.value(sql, listed(summaries)))
+
+    def kb_ids(self, clusters: Iterable[int]) -> dict[int, str]:
+        sql = f"SELECT number, kb_id FROM clusters WHERE number {AMONG} AND +kb_id IS NOT NULL"
+        return dict(self.db.execute(sql, listed(clusters)).fetchall())
 
     def put(self, clusters: Sequence[Cluster]) -> None:
         """Replaces the clusters that these summaries were in, and drops their joins."""
@@ -48,76 +78,56 @@ class Clusters:
         db.many("INSERT INTO clusters VALUES (?, ?)", [(c.summaries[0], c.kb_id) for c in clusters])
         db.many(
             """INSERT INTO members (summary, cluster, confidence) VALUES (?, ?, ?)
-            ON CONFLICT DO UPDATE SET cluster = excluded.cluster, confidence = excluded.confidence""",
+            ON CONFLICT DO UPDATE SET cluster = excluded.cluster, confidence = excluded.confidence
+            WHERE cluster IS NOT excluded.cluster OR confidence IS NOT excluded.confidence""",
             [(n, c.summaries[0], p) for c in clusters for n, p in zip(c.summaries, c.confidences, strict=True)],
         )
 
-    def of(self, names: Iterable[int]) -> list[list[int]]:
-        """The summaries of each cluster that holds one of these names."""
-        sql = f"""SELECT m.cluster, s.number FROM {_JOINED} JOIN members m ON m.summary = s.number WHERE m.cluster IN
-            (SELECT cluster FROM summaries JOIN members ON summary = number WHERE name {AMONG}) {_IN_ORDER}"""
+    def holding(self, names: Iterable[int]) -> dict[int, list[int]]:
+        """The clusters that hold each of these names."""
+        sql = f"SELECT DISTINCT name, cluster FROM summaries JOIN members ON summary = number WHERE name {AMONG}"
         found: dict[int, list[int]] = {}
-        for cluster, summary in self.db.execute(sql, listed(names)):
-            found.setdefault(cluster, []).append(summary)
-        return list(found.values())
+        for name, cluster in self.db.execute(sql, listed(names)):
+            found.setdefault(name, []).append(cluster)
+        return found
 
     def unjoin(self, names: Iterable[int]) -> None:
         sql = f"DELETE FROM joins WHERE cluster IN (SELECT number FROM summaries WHERE name {AMONG})"
         self.db.execute(sql, listed(names))
 
+    def rejoin(self, joins: Sequence[tuple[int, int, float]]) -> None:
+        """These replace all else that their clusters were joined to."""
+        self.db.many("DELETE FROM joins WHERE cluster = ?", [join[:1] for join in joins])
+        self.join(joins)
+
     def join(self, joins: Iterable[tuple[int, int, float]]) -> None:
         self.db.many("INSERT OR REPLACE INTO joins VALUES (?, ?, ?)", joins)
 
-    def affected(self, names: Iterable[int]) -> list[list[int]]:
-        """The clusters of each entity that may have changed, now that these names were clustered again.
+    def affected(self, names: Iterable[int], summaries: Iterable[int] = ()) -> dict[int, int]:
+        """The clusters of each entity that may have changed, with a number that those which are joined share.
 
-        Whatever shared an entity with one of those is affected too, so each old entity is accounted for whole.
+        Whatever shared an entity or a decision with one of those is affected too, so each is accounted for whole.
         """
         db = self.db
-        queue = db.column(
+        seeds = db.column(
             f"""SELECT cluster FROM summaries JOIN members ON summary = number WHERE name {AMONG}
+            UNION SELECT cluster FROM members WHERE summary {AMONG}
             UNION SELECT cluster FROM members WHERE entity IN (SELECT entity FROM pending_entities)""",
             listed(names),
+            listed(summaries),
         )
-        groups, seen, entities = [], set[int](), set[str]()
-        for first in queue:
-            if first in seen:
-                continue
-            group = list(self._component(first))
-            seen.update(group)
-            groups.append(group)
-            sql = f"SELECT DISTINCT entity FROM members WHERE cluster {AMONG} AND entity IS NOT NULL"
-            for entity in set(db.column(sql, listed(group))) - entities:
-                entities.add(entity)
-                queue += db.column("SELECT DISTINCT cluster FROM members WHERE entity = ?", entity)
-        return groups
+        found = reach(seeds, self._neighbours)
+        edges = db.execute(f"SELECT cluster, owner FROM joins WHERE cluster {AMONG}", listed(found)).fetchall()
+        first: dict[str, int] = {}
+        edges += [(first.setdefault(kb_id, cluster), cluster) for cluster, kb_id in self.kb_ids(found).items()]
+        return roots(found, edges)
 
-    def _component(self, first: int) -> Iterator[int]:
-        db, found, linked = self.db, [first], set[str]()
-        seen = {first}
-        for cluster in found:
-            yield cluster
-            sql = "SELECT owner FROM joins WHERE cluster = ? UNION SELECT cluster FROM joins WHERE owner = ?"
-            others = db.column(sql, cluster, cluster)
-            kb_id = db.value("SELECT kb_id FROM clusters WHERE number = ?", cluster)
-            if kb_id and kb_id not in linked:
-                linked.add(kb_id)
-                others += db.column("SELECT number FROM clusters WHERE kb_id = ?", kb_id)
-            found += [other for other in dict.fromkeys(others) if other not in seen]
-            seen.update(others)
-
-    def earlier_entities(self, clusters: Sequence[int]) -> list[tuple[str, int]]:
-        """The entities that these clusters' summaries were in, with the number from each."""
-        sql = f"SELECT entity, count(*) FROM members WHERE cluster {AMONG} AND entity IS NOT NULL GROUP BY entity"
-        return self.db.execute(sql, listed(clusters)).fetchall()
-
-    def first_mention(self, clusters: Sequence[int]) -> tuple[str, int, str]:
-        sql = f"SELECT d.id, s.start, s.spelling FROM {_JOINED} WHERE s.number {AMONG} {_IN_ORDER} LIMIT 1"
-        row: tuple[str, int, str] = self.db.execute(sql, listed(clusters)).fetchone()
-        return row
-
-    def summaries_in(self, clusters: Sequence[int]) -> list[int]:
-        sql = (
-            f"SELECT s.number FROM {_JOINED} JOIN members m ON m.summary = s.number WHERE m.cluster {AMONG} {_IN_ORDER}"
-        )
+    def _neighbours(self, clusters: Collection[int]) -> list[int]:
+        sql = f"""WITH these AS (SELECT value FROM json_each(?))
+            SELECT owner FROM joins WHERE cluster IN these UNION SELECT cluster FROM joins WHERE owner IN these
+            UNION SELECT number FROM clusters WHERE kb_id IN (SELECT kb_id FROM clusters WHERE number IN these)
+            UNION SELECT cluster FROM members WHERE entity IN (SELECT entity FROM members WHERE cluster IN these)
+            UNION SELECT cluster FROM anchors JOIN members USING (summary) WHERE anchors.decision IN
+                (SELECT a.decision FROM anchors a CROSS JOIN members USING (summary)
+                WHERE +cluster IN these AND a.{IN_FORCE})"""
         return self.db.column(sql, listed(clusters))

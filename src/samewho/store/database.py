@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from samewho.model import StoreError
-from samewho.store.schema import APPLICATION_ID, MIGRATIONS, VERSION
+from samewho.store.lock import sole_writer
+from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 
 # How long a writer waits for another to finish a transaction.
 BUSY_SECONDS = 30
@@ -20,47 +21,102 @@ def listed(values: Iterable[Any]) -> str:
     return json.dumps(list(values))
 
 
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit first. A semicolon in a string or a trigger ends no statement."""
+    statement = ""
+    for part in script.split(";"):
+        statement += part + ";"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement
+
+
 class Database:
     """A path of None is a store in memory."""
 
-    def __init__(self, path: Path | None, *, create: bool) -> None:
+    def __init__(self, path: Path | None, *, create: bool, migrations: Sequence[str] = MIGRATIONS) -> None:
         self.name = str(path) if path else "the store in memory"
         if path and not path.is_file():
             if path.is_dir():
                 raise StoreError(f"{path} is a folder; give the path of a store file, such as {path / 'samewho.db'}")
+            if path.exists():
+                raise self._not_a_store()
             if not create:
                 raise StoreError(f"{path} does not exist; make it with `samewho resolve INPUT -o {path}`")
             if not path.parent.is_dir():
                 raise StoreError(f"the folder {path.parent} does not exist; make it, or put the store elsewhere")
+        self.path = path and path.resolve()
+        self._migrations, self._writing = migrations, False
         with self.explained():
-            # A store's own file name must not be read as one of SQLite's, such as ":memory:".
-            location = path.absolute() if path else ":memory:"
-            self.connection = sqlite3.connect(location, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            if self.path and create and not self._size(""):
+                self._create(self.path)
             try:
-                self._prepare(create and not (path and path.stat().st_size))
-            except BaseException:
-                self.connection.close()
-                raise
+                self._open("mode=rw")
+            except sqlite3.OperationalError as error:
+                # A reader makes two small files beside the store. On a full or read-only disk it does without them.
+                unwritable = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR"))
+                if create or not unwritable or self._size("-wal"):
+                    raise
+                self._open("immutable=1")
 
-    def _prepare(self, new: bool) -> None:
-        if not new and self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise self._not_a_store()
-        version = self.value("PRAGMA user_version")
-        if version > VERSION:
+    def _size(self, suffix: str) -> int:
+        with suppress(FileNotFoundError):
+            return Path(f"{self.path}{suffix}").stat().st_size
+        return 0
+
+    def _create(self, path: Path) -> None:
+        """Under another name, so that a store is never seen half made."""
+        with sole_writer(path, self.name):
+            if self._size(""):
+                return
+            draft = Path(f"{path}-new")
+            # A deleted store's log would be read as the new one's.
+            for suffix in ("-new", "-new-wal", "-new-shm", "-wal", "-shm", "-journal"):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            try:
+                with closing(sqlite3.connect(draft, isolation_level=None)) as self.connection:
+                    self.execute("PRAGMA journal_mode = MEMORY")
+                    self._migrate()
+                    # With a write-ahead log, readers go on while a run writes.
+                    self.execute("PRAGMA journal_mode = WAL")
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def _open(self, mode: str) -> None:
+        location = f"{self.path.as_uri()}?{mode}" if self.path else ":memory:"
+        self.connection = sqlite3.connect(
+            location, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
+        try:
+            if self.path and self.value("PRAGMA application_id") != APPLICATION_ID:
+                raise self._not_a_store()
+            if self._version() < len(self._migrations):
+                with self.writer():
+                    self._migrate()
+            # Deleted text is overwritten, and none is sorted in files elsewhere.
+            for setting in ("synchronous = NORMAL", "cache_size = -65536", "secure_delete = ON", "temp_store = MEMORY"):
+                self.execute(f"PRAGMA {setting}")
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def _version(self) -> int:
+        version, known = int(self.value("PRAGMA user_version")), len(self._migrations)
+        if version > known:
             raise StoreError(
-                f"{self.name} is a store of version {version}, and this samewho reads up to {VERSION}; upgrade it"
+                f"{self.name} is a store of version {version}, and this samewho reads up to {known}; upgrade samewho"
             )
-        if version < VERSION:
-            with self.transaction():
-                for script in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                    for statement in script.split(";"):
-                        self.execute(statement)
-                self.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.execute(f"PRAGMA user_version = {VERSION}")
-            # With a write-ahead log, readers go on while a run writes.
-            self.execute("PRAGMA journal_mode = WAL")
-        self.execute("PRAGMA synchronous = NORMAL")
-        self.execute("PRAGMA cache_size = -65536")
+        return version
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            for script in self._migrations[self._version() :]:
+                for statement in _statements(script):
+                    self.execute(statement)
+            self.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.execute(f"PRAGMA user_version = {len(self._migrations)}")
 
     def _not_a_store(self) -> StoreError:
         return StoreError(f"{self.name} is not a samewho store, and was left as it is; give another path")
@@ -88,16 +144,45 @@ class Database:
             raise StoreError(f"{self.name}: {error}; {remedy}") from error
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All of it is stored, or none."""
-        with self.explained():
-            self.execute("BEGIN IMMEDIATE")
+    def writer(self) -> Iterator[None]:
+        """Keeps other writers out, over any number of transactions."""
+        outer = self._writing
+        with self.explained(), sole_writer(self.path, self.name) if self.path and not outer else nullcontext():
+            self._writing = True
             try:
+                self._version()
+                yield
+            finally:
+                self._writing = outer
+
+    @contextmanager
+    def transaction(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[None]:
+        """All of it is stored, or none. One inside another is a part of that one."""
+        if self.connection.in_transaction:
+            yield
+            return
+        with self.explained():
+            try:
+                self.execute(begin)
                 yield
                 self.connection.commit()
             except BaseException:
                 self.connection.rollback()
                 raise
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """All that is read inside it comes from one state of the store, whatever a run commits meanwhile."""
+        return self.transaction("BEGIN")
+
+    def purge_log(self) -> bool:
+        """Empties the write-ahead log, which still holds what was deleted. A reader can stand in the way."""
+        self.execute("PRAGMA busy_timeout = 2000")
+        try:
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.OperationalError:
+            return False
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def execute(self, sql: str, *parameters: Any) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)

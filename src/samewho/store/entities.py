@@ -1,15 +1,13 @@
-"""Entities in and out of the store, and the rules for their ids."""
+"""Entities in and out of the store."""
 
-import base64
-import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from samewho.model import Entity, Mention
-from samewho.store.clusters import Clusters
 from samewho.store.database import AMONG, Database, listed
+from samewho.store.decisions import Decisions
+from samewho.store.ids import candidates
 
 _LARGEST_FIRST = "ORDER BY document_count DESC, mention_count DESC, id"
 _FILTER = """(?1 IS NULL OR type = ?1)
@@ -18,51 +16,59 @@ _FILTER = """(?1 IS NULL OR type = ?1)
 
 class Entities:
     def __init__(self, database: Database, mentions: Callable[[str], Sequence[Mention]]) -> None:
-        self.db, self._mentions = database, mentions
+        self.db, self._mentions, self._decisions = database, mentions, Decisions(database)
 
-    def assign_ids(self, groups: Sequence[Sequence[int]], clusters: Clusters) -> list[str]:
-        """An id for each group of clusters. An old id goes to the group with the most of its summaries.
+    def pending(self) -> set[str]:
+        """Those that have changed in some other way than by gaining a summary."""
+        return set(self.db.column("SELECT entity FROM pending_entities"))
 
-        If that group keeps another, the id is retired and leads to it. A new id derives from the first mention.
-        """
-        db = self.db
-        firsts = [clusters.first_mention(group) for group in groups]
-        claims = sorted(
-            (-size, firsts[n], entity, n)
-            for n, group in enumerate(groups)
-            for entity, size in clusters.earlier_entities(group)
-        )
-        ids: dict[int, str] = {}
-        heirs: dict[str, int] = {}
-        for _, _, entity, n in claims:
-            if heirs.setdefault(entity, n) == n:
-                ids.setdefault(n, entity)
-        taken = set(heirs)
-        for n in sorted(set(range(len(groups))) - set(ids), key=firsts.__getitem__):
-            ids[n] = next(id for id in _ids(*firsts[n][:2]) if id not in taken and not self._ever_used(id))
-            taken.add(ids[n])
-        gone = dict.fromkeys(db.column("SELECT entity FROM pending_entities")) | {e: ids[n] for e, n in heirs.items()}
-        db.many("INSERT OR REPLACE INTO retired VALUES (?, ?)", [row for row in gone.items() if row[0] != row[1]])
-        db.execute(f"DELETE FROM entities WHERE id {AMONG}", listed(gone))
-        db.execute(f"DELETE FROM aliases WHERE entity {AMONG}", listed(gone))
-        db.many(
-            "UPDATE members SET entity = ? WHERE cluster = ?",
-            ((ids[n], cluster) for n, group in enumerate(groups) for cluster in group),
-        )
-        return [ids[n] for n in range(len(groups))]
+    def mark(self, summaries: Iterable[int]) -> None:
+        """So that the entities of these summaries are named again."""
+        sql = f"INSERT OR IGNORE INTO pending_entities SELECT entity FROM members WHERE summary {AMONG}"
+        self.db.execute(sql, listed(summaries))
 
-    def _ever_used(self, id: str) -> bool:
-        return bool(self.db.value("SELECT 1 FROM entities WHERE id = ?1 UNION SELECT 1 FROM retired WHERE id = ?1", id))
+    def summaries_of(self, id: str) -> list[int]:
+        return self.db.column("SELECT summary FROM members WHERE entity = ?", id)
 
-    def put(self, entities: Iterable[tuple[Entity, Iterable[str]]]) -> None:
+    def holding(self, summary: int) -> str:
+        return str(self.db.value("SELECT entity FROM members WHERE summary = ?", summary))
+
+    def decided(self, decision: int) -> list[Entity]:
+        """Those that hold a decision's mentions now."""
+        sql = f"""SELECT * FROM entities WHERE id IN
+            (SELECT m.entity FROM anchors a JOIN members m USING (summary) WHERE a.decision = ?) {_LARGEST_FIRST}"""
+        return list(map(self._entity, self.db.execute(sql, decision)))
+
+    def new_ids(self, firsts: Sequence[int]) -> list[str]:
+        """For entities that begin with these summaries. No id is ever given twice."""
+        sql = """SELECT d.id, s.start FROM json_each(?) j JOIN summaries s ON s.number = j.value
+            JOIN documents d ON d.number = s.document ORDER BY j.key"""
+        used = "SELECT 1 FROM entities WHERE id = ?1 UNION ALL SELECT 1 FROM retired WHERE id = ?1"
+        ids: dict[str, None] = {}
+        for first in self.db.execute(sql, listed(firsts)).fetchall():
+            ids[next(id for id in candidates(*first) if id not in ids and not self.db.value(used, id))] = None
+        return list(ids)
+
+    def clear(self, successors: Mapping[str, str | None]) -> None:
+        """Takes entities out. An id that is not its own successor is retired, and leads to that one."""
+        db, ids = self.db, listed(successors)
+        for table, column in (("entities", "id"), ("aliases", "entity"), ("retired", "id")):
+            db.execute(f"DELETE FROM {table} WHERE {column} {AMONG}", ids)
+        db.many("INSERT INTO retired VALUES (?, ?)", [row for row in successors.items() if row[0] != row[1]])
+
+    def assign(self, members: Iterable[tuple[str | None, int | None, int]]) -> None:
+        """Each is (entity, decision, summary)."""
+        self.db.many("UPDATE members SET entity = ?, decision = ? WHERE summary = ?", members)
+
+    def put(self, entities: Collection[tuple[Entity, Iterable[str]]]) -> None:
         """Each entity comes with its aliases in the form in which they are searched."""
-        for e, folded in entities:
-            lists = (json.dumps(items, ensure_ascii=False) for items in (e.aliases, e.keyphrases))
-            row = e.id, e.name, e.type, *lists, e.kb_id, e.description, e.document_count, e.mention_count
-            self.db.execute("INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
-            self.db.many("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [(alias, e.id) for alias in folded])
+        self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
+        aliases = sorted((alias, e.id) for e, folded in entities for alias in folded)
+        self.db.many("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)
 
     def count(self, type: str | None = None, folded: str | None = None) -> int:
+        if type is None and folded is None:
+            return int(self.db.value("SELECT count(*) FROM entities"))
         return int(self.db.value(f"SELECT count(*) FROM entities WHERE {_FILTER}", type, folded))
 
     def page(self, offset: int, limit: int, type: str | None = None, folded: str | None = None) -> Iterator[Entity]:
@@ -83,7 +89,7 @@ class Entities:
         return list(map(self._entity, self.db.execute(sql, folded)))
 
     def _entity(self, row: tuple[Any, ...]) -> Entity:
-        id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count = row
+        id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, decisions = row
         return Entity(
             id=id,
             name=name,
@@ -94,12 +100,12 @@ class Entities:
             description=description,
             document_count=document_count,
             mention_count=mention_count,
+            decisions=self._decisions.get(json.loads(decisions)) if decisions else (),
             _mentions=self._mentions,
         )
 
 
-def _ids(document: str, start: int) -> Iterator[str]:
-    """Forty bits, which a person can still type. The next is tried in the rare case that one is in use."""
-    for attempt in count():
-        digest = hashlib.blake2b(f"{attempt}:{start}:{document}".encode(), digest_size=5).digest()
-        yield "e" + base64.b32encode(digest).decode().lower()
+def _row(e: Entity) -> tuple[Any, ...]:
+    lists = (json.dumps(items, ensure_ascii=False) for items in (e.aliases, e.keyphrases))
+    decisions = listed(decision.number for decision in e.decisions) if e.decisions else None
+    return e.id, e.name, e.type, *lists, e.kb_id, e.description, e.document_count, e.mention_count, decisions

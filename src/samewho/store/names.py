@@ -1,11 +1,15 @@
 """The corpus's distinct names, the keys that find their variants, and the links between them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from samewho.model import EntityType
 from samewho.store.database import AMONG, Database, listed
+from samewho.store.graph import reach, roots
 
 # How one name stands to another: a variant of it, a short form of it, or a longer form.
 Relation = Literal["variant", "short", "long"]
@@ -32,26 +36,55 @@ class Names:
         """The names that documents have gained or lost since clustering last committed."""
         return self.db.column("SELECT name FROM pending_names")
 
-    def mark_all(self) -> None:
-        """So that the next clustering starts afresh."""
-        self.db.execute("INSERT OR IGNORE INTO pending_names SELECT number FROM names")
-        self.db.execute("UPDATE names SET spelling = NULL, type = NULL")
-        self.db.execute("DELETE FROM name_keys")
+    def mark(self, numbers: Iterable[int]) -> None:
+        self.db.execute("INSERT OR IGNORE INTO pending_names SELECT value FROM json_each(?)", listed(numbers))
 
-    def refresh(self, numbers: Iterable[int]) -> Iterator[tuple[Name | None, Name | None]]:
-        """Elects each name's spelling and type again. Yields the old and the new where they differ."""
-        db = self.db
-        for number in numbers:
-            spelling, type = db.execute("SELECT spelling, type FROM names WHERE number = ?", number).fetchone()
-            old = Name(number, spelling, type) if spelling is not None else None
-            commonest = "SELECT {0} FROM summaries WHERE name = ? GROUP BY {0} ORDER BY count(*) DESC, {0} LIMIT 1"
-            spelling, type = (db.value(commonest.format(column), number) for column in ("spelling", "type"))
-            new = Name(number, spelling, type) if spelling is not None else None
-            if new is None:
-                db.execute("DELETE FROM names WHERE number = ?", number)
-            if new != old:
-                db.execute("UPDATE names SET spelling = ?, type = ? WHERE number = ?", spelling, type, number)
-                yield old, new
+    def mark_all(self) -> None:
+        """So that the next clustering starts afresh. Only the entities' ids are kept."""
+        for sql in (
+            "INSERT OR IGNORE INTO pending_names SELECT number FROM names",
+            "INSERT OR IGNORE INTO pending_entities SELECT id FROM entities",
+            "UPDATE names SET spelling = NULL, type = NULL",
+            "UPDATE members SET cluster = NULL",
+            *(f"DELETE FROM {table}" for table in ("name_keys", "name_links", "clusters", "joins")),
+        ):
+            self.db.execute(sql)
+
+    def spellings(self) -> list[tuple[int, str, str]]:
+        """Each spelling in use, as (name, the name's key, spelling)."""
+        sql = "SELECT DISTINCT name, key, s.spelling FROM summaries s JOIN names n ON n.number = name"
+        return self.db.execute(sql).fetchall()
+
+    def refile(self, moves: Sequence[tuple[str, int, str]]) -> None:
+        """Each is (new key, name, spelling)."""
+        self.db.many("INSERT OR IGNORE INTO names (key) VALUES (?)", [move[:1] for move in moves])
+        sql = "UPDATE summaries SET name = (SELECT number FROM names WHERE key = ?) WHERE name = ? AND spelling = ?"
+        self.db.many(sql, moves)
+
+    def numbers(self, keys: Iterable[str]) -> dict[str, int]:
+        return dict(self.db.execute(f"SELECT key, number FROM names WHERE key {AMONG}", listed(keys)).fetchall())
+
+    def refresh(self, numbers: Sequence[int]) -> list[tuple[Name | None, Name | None]]:
+        """Elects each name's spelling and type again. Returns the old and the new where they differ."""
+        db, these = self.db, listed(numbers)
+        sql = f"SELECT number, spelling, type FROM names WHERE number {AMONG} AND spelling IS NOT NULL"
+        old = {row[0]: Name(*row) for row in db.execute(sql, these)}
+        new = {name.number: name for name in self._elected(these)}
+        changes = [(old.get(n), new.get(n)) for n in numbers if old.get(n) != new.get(n)]
+        db.execute(f"DELETE FROM names WHERE number {AMONG}", listed(set(numbers) - set(new)))
+        db.many("UPDATE names SET spelling = ?2, type = ?3 WHERE number = ?1", [name for _, name in changes if name])
+        return changes
+
+    def _elected(self, numbers: str) -> Iterator[Name]:
+        sql = f"SELECT name, spelling, type, count(*) FROM summaries WHERE name {AMONG} GROUP BY 1, 2, 3 ORDER BY 1"
+        for number, rows in groupby(self.db.execute(sql, numbers), itemgetter(0)):
+            spellings, types = Counter[str](), Counter[EntityType]()
+            for _, spelling, type, count in rows:
+                spellings[spelling] += count
+                types[type] += count
+            yield Name(
+                number, max(sorted(spellings), key=spellings.__getitem__), max(sorted(types), key=types.__getitem__)
+            )
 
     def unlink(self, numbers: Sequence[int]) -> None:
         links = self.db.execute(f"SELECT other, name FROM name_links WHERE name {AMONG}", listed(numbers)).fetchall()
@@ -61,7 +94,7 @@ class Names:
         self.db.many("DELETE FROM name_keys WHERE key = ? AND name = ?", keys)
 
     def file(self, keys: Iterable[tuple[int, int]]) -> None:
-        self.db.many("INSERT OR IGNORE INTO name_keys VALUES (?, ?)", sorted(keys))
+        self.db.many("INSERT OR IGNORE INTO name_keys VALUES (?, ?)", keys)
 
     def filed_under(self, keys: Sequence[int]) -> list[Name]:
         sql = f"SELECT number, spelling, type FROM names WHERE number IN (SELECT name FROM name_keys WHERE key {AMONG})"
@@ -76,17 +109,31 @@ class Names:
         sql = f"SELECT other FROM name_links WHERE name {AMONG} AND relation = coalesce(?, relation)"
         return set(self.db.column(sql, listed(numbers), relation))
 
-    def blocks(self, numbers: Iterable[int]) -> list[list[int]]:
-        """The sets of variants that these names belong to."""
-        blocks, seen = [], set()
-        sql = "SELECT other FROM name_links WHERE name = ? AND relation = 'variant'"
-        for number in numbers:
-            if number not in seen:
-                seen.add(number)
-                block = [number]
-                for name in block:
-                    fresh = [other for other in self.db.column(sql, name) if other not in seen]
-                    seen.update(fresh)
-                    block += fresh
-                blocks.append(block)
-        return blocks
+    def links(self, numbers: Iterable[int], relation: Relation | None) -> list[tuple[int, int]]:
+        sql = f"SELECT name, other FROM name_links WHERE name {AMONG} AND relation = coalesce(?, relation)"
+        return self.db.execute(sql, listed(numbers), relation).fetchall()
+
+    def blocks(self, numbers: Iterable[int], relation: Relation | None = "variant") -> list[list[int]]:
+        """The sets of variants that these names belong to, or with None, the sets that any links connect."""
+        names = sorted(reach(numbers, lambda frontier: self.related(frontier, relation)))
+        blocks: dict[int, list[int]] = {}
+        for name, root in roots(names, self.links(names, relation)).items():
+            blocks.setdefault(root, []).append(name)
+        return list(blocks.values())
+
+    def alias_pairs(self) -> list[tuple[str, str]]:
+        return self.db.execute("SELECT DISTINCT name_a, name_b FROM alias_pairs ORDER BY 1, 2").fetchall()
+
+    def put_alias_pairs(self, pairs: Iterable[tuple[str, str]], source: str, *, replace: bool) -> None:
+        known = set(self.db.execute("SELECT name_a, name_b FROM alias_pairs WHERE source = ?", source))
+        rows = sorted({*pairs, *(() if replace else known)})
+        self.db.execute("DELETE FROM alias_pairs WHERE source = ?", source)
+        self.db.many("INSERT INTO alias_pairs VALUES (?, ?, ?)", [(a, b, source) for a, b in rows])
+
+    def learned_pairs(self) -> list[tuple[str, str, str]]:
+        return self.db.execute("SELECT * FROM learned_pairs ORDER BY rowid").fetchall()
+
+    def put_learned_pairs(self, rows: Iterable[tuple[str, str, str]]) -> None:
+        with self.db.transaction():
+            self.db.execute("DELETE FROM learned_pairs")
+            self.db.many("INSERT INTO learned_pairs VALUES (?, ?, ?)", rows)

@@ -1,7 +1,7 @@
 """Summaries and contexts as they are stored. Workers pack and unpack them, so the one writer only moves strings."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -50,6 +50,31 @@ class PackedAnalysis:
     summaries: list[PackedSummary]
     terms: str
     named: str
+    # What follows the file's path in an id that was made from one, after any prefix and a tab.
+    place: str | None = None
+    # The mentions that came with the document, as JSON.
+    given: str | None = None
+
+    def for_copy(self, document: Document) -> "PackedAnalysis":
+        """The same analysis, for another document with the same text."""
+        summaries = [s._replace(data=_json(json.loads(s.data) | {"document": document.id})) for s in self.summaries]
+        return replace(self, document=replace(document, mentions=()), summaries=summaries)
+
+
+def metadata_json(document: Document) -> str:
+    return json.dumps(document.metadata, default=str, skipkeys=True)
+
+
+def analysis_to_json(a: PackedAnalysis) -> str:
+    d = a.document
+    document = d.id, d.text, d.lang, d.source, metadata_json(d)
+    return _json([document, a.mentions, a.summaries, a.terms, a.named, a.place, a.given])
+
+
+def analysis_from_json(packed: str) -> PackedAnalysis:
+    (id, text, lang, source, metadata), mentions, summaries, *rest = json.loads(packed)
+    document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
+    return PackedAnalysis(document, list(map(tuple, mentions)), list(map(PackedSummary._make, summaries)), *rest)
 
 
 def pack_analysis(analysis: Analysis, keys: list[str]) -> PackedAnalysis:

@@ -12,12 +12,25 @@ MIGRATIONS = (
         number INTEGER PRIMARY KEY,
         id TEXT NOT NULL UNIQUE,
         source TEXT NOT NULL,
+        place TEXT,
         digest BLOB NOT NULL,
         lang TEXT NOT NULL,
         metadata TEXT NOT NULL,
+        given TEXT,
         text TEXT NOT NULL
     );
-    CREATE TABLE skipped (source TEXT PRIMARY KEY, reason TEXT NOT NULL);
+    CREATE INDEX documents_by_place ON documents (source, place) WHERE place IS NOT NULL;
+    CREATE INDEX documents_by_digest ON documents (digest);
+    CREATE TABLE revisions (
+        id TEXT PRIMARY KEY,
+        source TEXT NOT NULL,
+        digest BLOB NOT NULL,
+        lang TEXT NOT NULL,
+        metadata TEXT NOT NULL,
+        analysis TEXT NOT NULL
+    );
+    CREATE INDEX revisions_by_digest ON revisions (digest);
+    CREATE TABLE skipped (source TEXT NOT NULL, reason TEXT NOT NULL, file TEXT, UNIQUE (source, reason));
     CREATE TABLE mentions (
         document INTEGER NOT NULL,
         position INTEGER NOT NULL,
@@ -58,7 +71,8 @@ MIGRATIONS = (
         summary INTEGER PRIMARY KEY,
         cluster INTEGER,
         confidence REAL,
-        entity TEXT
+        entity TEXT,
+        decision INTEGER
     );
     CREATE INDEX members_by_cluster ON members (cluster);
     CREATE INDEX members_by_entity ON members (entity);
@@ -78,12 +92,46 @@ MIGRATIONS = (
         kb_id TEXT,
         description TEXT,
         document_count INTEGER NOT NULL,
-        mention_count INTEGER NOT NULL
+        mention_count INTEGER NOT NULL,
+        decisions TEXT
     );
     CREATE INDEX entities_by_size ON entities (document_count DESC, mention_count DESC, id);
     CREATE TABLE aliases (folded TEXT, entity TEXT, PRIMARY KEY (folded, entity)) WITHOUT ROWID;
     CREATE INDEX aliases_by_entity ON aliases (entity);
     CREATE TABLE retired (id TEXT PRIMARY KEY, successor TEXT) WITHOUT ROWID;
+
+    CREATE TABLE decisions (
+        number INTEGER PRIMARY KEY,
+        kind TEXT NOT NULL,
+        description TEXT NOT NULL,
+        author TEXT NOT NULL,
+        time TEXT NOT NULL,
+        note TEXT,
+        name TEXT,
+        overrides TEXT NOT NULL,
+        undone_by TEXT,
+        undone_at TEXT
+    );
+    CREATE TABLE anchors (
+        decision INTEGER NOT NULL,
+        side INTEGER NOT NULL,
+        document TEXT NOT NULL,
+        start INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        entity TEXT NOT NULL,
+        summary INTEGER
+    );
+    CREATE INDEX anchors_by_decision ON anchors (decision, side);
+    CREATE INDEX anchors_by_document ON anchors (document);
+    CREATE INDEX anchors_by_summary ON anchors (summary);
+    CREATE TABLE alias_pairs (name_a TEXT NOT NULL, name_b TEXT NOT NULL, source TEXT NOT NULL);
+    CREATE TABLE learned_pairs (name_a TEXT NOT NULL, name_b TEXT NOT NULL, rule TEXT NOT NULL);
+
+    CREATE VIEW entity_mentions AS
+    SELECT d.id AS document, m.start, m."end", substr(d.text, m.start + 1, m."end" - m.start) AS text, m.kind, m.chain,
+        e.id AS entity, e.name, e.type, e.kb_id, members.decision
+    FROM documents d JOIN summaries s ON s.document = d.number JOIN members ON members.summary = s.number
+    JOIN entities e ON e.id = members.entity JOIN mentions m ON m.document = d.number AND m.summary = s.number;
     """,
 )
 VERSION = len(MIGRATIONS)

@@ -154,7 +154,7 @@ class _Trials:
             packed.append((pack_analysis(kept, [normal_form(summary.name) for summary in summaries]), b""))
         store = Store(None, create=True)
         try:
-            store.documents.put(packed)
+            store.versions.put(packed)
             Crossing(store, settings, self._workers, Progress()).run()
             found: list[Hashable] = []
             for document, (_, key) in zip(store.documents.page(), self._examples, strict=True):

@@ -1,0 +1,135 @@
+"""`samewho merge`, `split`, `rename`, `reject`, `undo`, `decisions` and `remove`."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from samewho.cli.browse import AsJson, StorePath
+from samewho.export.highlight import printable
+from samewho.export.records import entity_record, json_line
+from samewho.model import Entity
+from samewho.model.decisions import Decision
+
+EntityKey = Annotated[str, typer.Argument(metavar="ENTITY", help="An id, or a name that only one entity has.")]
+Author = Annotated[str | None, typer.Option(help="Who decides. [default: your login name]")]
+Note = Annotated[str | None, typer.Option(help="The reason, kept with the decision.")]
+
+
+def _report(decision: Decision, as_json: bool, *entities: Entity) -> None:
+    if as_json:
+        sys.stdout.write(json_line(asdict(decision) | {"entities": list(map(entity_record, entities))}))
+        return
+    typer.echo(
+        printable(
+            f"{'Undid decision' if decision.undone_at else 'Decision'} {decision.number}: {decision.description}."
+        )
+    )
+    for e in entities:
+        typer.echo(f"  {e.id}  {printable(e.name)}  Documents: {e.document_count:,}  Mentions: {e.mention_count:,}")
+
+
+def merge(
+    store: StorePath,
+    entities: Annotated[list[str], typer.Argument(metavar="ENTITY ENTITY...", help="Ids or names.")],
+    author: Author = None,
+    note: Note = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one entity of two or more."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        merged = corpus.merge(*entities, author=author, note=note)
+        _report(merged.decisions[-1], as_json, merged)
+
+
+def split(
+    store: StorePath,
+    entity: EntityKey,
+    documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents, or DOC:OFFSET.")],
+    author: Author = None,
+    note: Note = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make another entity of an entity's mentions in some documents."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        parted = corpus.split(entity, documents, author=author, note=note)
+        decision = parted.decisions[-1]
+        _report(decision, as_json, parted, *(e for e in corpus._decided(decision) if e.id != parted.id))
+
+
+def rename(
+    store: StorePath,
+    entity: EntityKey,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The name to show.")],
+    author: Author = None,
+    note: Note = None,
+    as_json: AsJson = False,
+) -> None:
+    """Choose the name that an entity is shown under."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        renamed = corpus.rename(entity, name, author=author, note=note)
+        _report(renamed.decisions[-1], as_json, renamed)
+
+
+def reject(
+    store: StorePath, entity: EntityKey, author: Author = None, note: Note = None, as_json: AsJson = False
+) -> None:
+    """Mark something as not an entity."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        _report(corpus.reject(entity, author=author, note=note), as_json)
+
+
+def undo(
+    store: StorePath,
+    number: Annotated[int | None, typer.Argument(metavar="[NUMBER]", help="A decision. [default: the last]")] = None,
+    author: Author = None,
+    as_json: AsJson = False,
+) -> None:
+    """Undo a merge, split, rename or reject, and restore the earlier ids."""
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        decision = corpus.undo(number, author=author)
+        _report(decision, as_json, *corpus._decided(decision))
+
+
+def decisions(store: StorePath, as_json: AsJson = False) -> None:
+    """List the decisions that people have made. --json exports them with their mentions."""
+    from samewho.corpus import reading
+
+    with reading(store) as corpus:
+        for d in corpus.decisions:
+            if as_json:
+                mentions = [anchor._asdict() for anchor in corpus._store.decisions.anchors(d.number)]
+                sys.stdout.write(json_line(asdict(d) | {"mentions": mentions}))
+                continue
+            remarks = (
+                d.note,
+                d.overrides and f"overrides {', '.join(map(str, d.overrides))}",
+                d.undone_at and f"undone by {d.undone_by}, {d.undone_at}",
+            )
+            parts = str(d.number), d.time, d.author, d.description, *(f"({remark})" for remark in remarks if remark)
+            typer.echo("  ".join(map(printable, parts)))
+        if not corpus.decisions:
+            typer.echo("No decision has been made.", err=True)
+
+
+def remove(
+    store: StorePath, documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents.")]
+) -> None:
+    """Take documents out of a store, with their text. This cannot be undone."""
+    from samewho.cli.terminal import counted
+    from samewho.corpus import open
+
+    with open(store) as corpus:
+        removed = corpus.remove(documents)
+        typer.echo(f"Removed {counted(removed, 'document')}; {store} holds {len(corpus.documents):,}.", err=True)

@@ -1,0 +1,101 @@
+"""From clusters to entities: a person's decisions, ids, names and keyphrases."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from samewho.entities.clustering import spread
+from samewho.entities.constraints import bearers, constrain
+from samewho.entities.profiles import profile
+from samewho.lexicon.terms import searchable
+from samewho.model import Entity
+from samewho.model.decisions import Decision
+from samewho.model.summary import Statistics
+from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
+from samewho.pipeline.workers import Shared, batched
+from samewho.store.ids import inherit
+from samewho.store.packing import PackedMember, unpack_summary
+
+# An entity's keyphrases come from this many of its documents.
+_PROFILE_SAMPLE = 60
+
+
+class _Profile(NamedTuple):
+    id: str
+    # Empty where the sample is all of them.
+    members: list[PackedMember]
+    sample: list[PackedMember]
+    decisions: tuple[Decision, ...]
+
+
+def _profile(statistics: Shared[Statistics], tasks: list[_Profile]) -> list[tuple[Entity, set[str]]]:
+    found = []
+    for id, members, packed, decisions in tasks:
+        sample = [member.unpack() for member in packed]
+        summaries = [unpack_summary(member.data) for member in members] or [member.summary for member in sample]
+        entity = profile(id, summaries, sample, statistics.value)
+        if decisions:
+            name = next((d.name for d in reversed(decisions) if d.name), entity.name)
+            entity = replace(entity, name=name, decisions=decisions)
+        found.append((entity, set(map(searchable, (entity.name, *entity.aliases)))))
+    return found
+
+
+def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int, str] | None = None) -> None:
+    """Brings up to date the pending entities, and those that hold these names.
+
+    `restored` gives the ids that some summaries had before a decision that has been undone.
+    """
+    store, restored = stage.store, restored or {}
+    groups, earlier, placed = _found(stage, store.clusters.affected(names, restored))
+    rulings = store.decisions.about([summary for group in groups for summary in group])
+    decided: dict[int, int] = {}
+    everyone = groups
+    if rulings:
+        order = {summary: n for n, summary in enumerate(placed)}
+        groups, decided = constrain(
+            groups, rulings, lambda some, parties: stage.likeliest([[n] for n in some], parties)
+        )
+        groups = sorted((sorted(group, key=order.__getitem__) for group in groups), key=lambda group: order[group[0]])
+
+    ids, heirs = inherit(groups, earlier, restored, store.clusters.mention_count)
+    nameless = [n for n in range(len(groups)) if n not in ids]
+    ids.update(zip(nameless, store.entities.new_ids([groups[n][0] for n in nameless]), strict=True))
+
+    now = {summary: ids[n] for n, group in enumerate(groups) for summary in group}
+    moved = [
+        summary
+        for group in everyone
+        for summary in group
+        if (now.get(summary), decided.get(summary)) != (earlier.get(summary), placed[summary])
+    ]
+    changed = store.entities.pending() | {id for n in moved for id in (now.get(n), earlier.get(n)) if id}
+    store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
+    store.entities.clear({id: ids[heirs[id]] if id in heirs else None for id in changed - {ids[n] for n in nameless}})
+    decisions = {n: store.decisions.get(r.number for r in found) for n, found in bearers(groups, rulings).items()}
+    _describe(stage, [(ids[n], group, decisions.get(n, ())) for n, group in enumerate(groups) if ids[n] in changed])
+
+
+def _found(stage: Stage, roots: Mapping[int, int]) -> tuple[list[list[int]], dict[int, str], dict[int, int | None]]:
+    """The groups that clustering found, and the entity and the decision that each summary has had so far, in order."""
+    groups: dict[int, list[int]] = {}
+    earlier, placed = {}, {}
+    for summary, _, cluster, _, entity, decision in stage.store.clusters.of_clusters(roots):
+        groups.setdefault(roots[cluster or 0], []).append(summary)
+        placed[summary] = decision
+        if entity:
+            earlier[summary] = entity
+    return list(groups.values()), earlier, placed
+
+
+def _describe(stage: Stage, entities: Sequence[tuple[str, list[int], tuple[Decision, ...]]]) -> None:
+    def tasks() -> Iterator[list[_Profile]]:
+        for batch in batched(stage.counted("Naming", "entities", entities), lambda e: len(e[1]), MEMBERS_A_TASK):
+            ids, groups, decisions = zip(*batch, strict=True)
+            whole = stage.load([g if len(g) > _PROFILE_SAMPLE else [] for g in groups], [False] * len(groups))
+            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups])
+            yield list(map(_Profile, ids, whole, samples, decisions))
+
+    for found in stage.workers.map(partial(_profile, stage.statistics), tasks()):
+        stage.store.entities.put(found)

@@ -1,0 +1,69 @@
+"""What the steps from summaries to entities have in common."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+from samewho.entities.clustering import spread
+from samewho.entities.evidence import Party
+from samewho.entities.owners import find_owners
+from samewho.model import Settings
+from samewho.model.summary import Statistics
+from samewho.pipeline.progress import Progress
+from samewho.pipeline.workers import Shared, Workers
+from samewho.store import Store
+from samewho.store.packing import PackedMember
+
+T = TypeVar("T")
+
+MEMBERS_A_TASK = 3000
+# A lean at which the likeliest owner is always likely enough.
+_FORCED = 15.0
+
+
+class PackedParty(NamedTuple):
+    size: int
+    sample: list[PackedMember]
+
+    def unpack(self) -> Party:
+        return Party(self.size, [member.unpack() for member in self.sample])
+
+
+class Stage:
+    def __init__(self, store: Store, settings: Settings, workers: Workers, progress: Progress) -> None:
+        self.store, self.settings, self.workers, self.progress = store, settings, workers, progress
+
+    @cached_property
+    def statistics(self) -> Shared[Statistics]:
+        return Shared(self.store.clusters.statistics())
+
+    def counted(self, title: str, unit: str, items: Sequence[T]) -> Iterator[T]:
+        self.progress.stage(title, unit, len(items))
+        for count, item in enumerate(items, 1):
+            yield item
+            if count % 100 == 0:
+                self.progress.advance(count, count)
+
+    def load(self, groups: Sequence[Sequence[int]], contexts: Sequence[bool] | None = None) -> list[list[PackedMember]]:
+        """The members of many groups of summaries, in two queries. `contexts` says which groups need theirs."""
+        wanted = list(zip(groups, contexts or [True] * len(groups), strict=True))
+        rows = {
+            full: iter(self.store.clusters.load([n for g, want in wanted if want == full for n in g], contexts=full))
+            for full in (False, True)
+        }
+        return [list(islice(rows[want], len(group))) for group, want in wanted]
+
+    def parties(self, groups: Sequence[Sequence[int]]) -> list[PackedParty]:
+        samples = self.load([spread(group) for group in groups])
+        return [PackedParty(len(group), sample) for group, sample in zip(groups, samples, strict=True)]
+
+    def likeliest(self, askers: Sequence[Sequence[int]], owners: Sequence[Sequence[int]]) -> list[int]:
+        """For each group of summaries, the owner that it is most like. Where nothing tells, that is the first."""
+        chosen = [0] * len(askers)
+        if len(owners) > 1:
+            parties = [party.unpack() for party in self.parties(list(chain(askers, owners)))]
+            asking, owning = parties[: len(askers)], parties[len(askers) :]
+            for asker, owner, _ in find_owners(asking, owning, self.statistics.value, _FORCED):
+                chosen[asker] = owner
+        return chosen

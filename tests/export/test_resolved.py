@@ -56,6 +56,8 @@ def rewritten(markup, lang="en", **options):
         ("[O2 It] met, and [O2 its] chair left.", "The Canal Trust met, and the Canal Trust's chair left."),
         ("[O3 Its] board and [O5 its] menu", "Pellam Foods' board and Joe's menu"),
         ("[P4 He]’ll go; [P4 he]’s sold [P4 his] boat.", "Tom Ross will go; Tom Ross’s sold Tom Ross’s boat."),
+        ("[P4 He]'s here, and [P4 he]'s been ill.", "Tom Ross is here, and Tom Ross has been ill."),
+        ("[P4 He]'d go if [P1 she]'d not asked.", "Tom Ross would go if Ines Roa had not asked."),
         ("[P4 They]'re here, and [P4 they] don't care.", "Tom Ross is here, and Tom Ross doesn't care."),
         ("[P1 I] try, so [P1 I]'m sure [P4 you] know.", "Ines Roa tries, so Ines Roa is sure Tom Ross knows."),
         (

@@ -48,8 +48,20 @@ def rewrite(draft: Draft, at: int, mention: Mention, referent: Referent) -> None
     if needs_agreement and not _agree(draft, at):
         return
     draft.replaced[at] = referent.name
-    if draft[at + 1] in _SPELT_OUT:
-        draft.replaced[at + 1] = " " + draft.replaced.get(at + 1, _SPELT_OUT[draft[at + 1]])
+    if verb := _spelt_out(draft, at + 1):
+        draft.replaced[at + 1] = " " + draft.replaced.get(at + 1, verb)
+
+
+def _spelt_out(draft: Draft, n: int) -> str | None:
+    """The verb that a contraction stands for. None where it may be either of two, as in "he's called"."""
+    following = n + 1 + (draft.usual_class(n + 1) == "adverb" or draft[n + 1] == "not")
+    word, classes = draft[following], draft.classes(following)
+    perfect, past = word in ("been", "got", "had"), "past" in classes or word.endswith("ed")
+    if draft[n] == "'s":
+        return "has" if perfect else None if past else "is"
+    if draft[n] == "'d":
+        return None if past and "verb" in classes else "had" if perfect or past or word == "better" else "would"
+    return _SPELT_OUT.get(draft[n])
 
 
 def _is_fixed(draft: Draft, at: int, chain: int) -> bool:

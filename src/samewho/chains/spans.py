@@ -8,9 +8,12 @@ import numpy as np
 from samewho.chains.codes import Indices
 from samewho.chains.edges import edge_rows
 from samewho.chains.mentions import Mentions
-from samewho.chains.network import Network, ranks
+from samewho.chains.network import Network, probabilities, ranks
 from samewho.model import Span
 
+# A phrase is extended only as far as it is this likely to reach. Spanish phrases run on through long modifiers whose
+# attachment is often in doubt, and a span that is too long takes in others' words. Chosen on the development splits.
+SURE_OF_EDGE = {"en": 0.5, "es": 0.85}
 _MODIFIERS = frozenset({"compound", "appos", "attr", "flat", "dep"})
 
 
@@ -20,7 +23,7 @@ def worth_reporting(mentions: Mentions, chains: Sequence[int]) -> Indices:
     kept = []
     for n, (candidate, traits) in enumerate(zip(mentions.candidates, mentions.traits, strict=True)):
         if candidate.nested:
-            alone = traits.type == "LOC"
+            alone = traits.type == "LOC" or bool(candidate.name and candidate.name.label == "ORG")
         else:
             alone = bool(candidate.name) or (traits.type is not None and deps[candidate.head] not in _MODIFIERS)
         if alone or sizes[chains[n]] > 1:
@@ -36,7 +39,13 @@ def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[In
     encoded = edges.encode(mentions.nodes.take(which[phrases]))
     for right, chosen in ((False, starts), (True, ends)):
         rows, options = edge_rows(mentions, which[phrases], right=right)
-        chosen[phrases] = options[ranks(rows.first, edges.score(encoded, rows)) == 0]
+        scores = edges.score(encoded, rows)
+        chances = probabilities(rows.first, scores, np.full(len(phrases), -np.inf, np.float32))[0]
+        # The chance that the phrase reaches at least as far as each option. Options run from left to right.
+        before = np.cumsum(chances, dtype=np.float64) - rows.first
+        reaches = 1 - before + chances if right else before
+        outward = np.where(reaches > SURE_OF_EDGE[mentions.parse.lang], reaches, 2).astype(np.float32)
+        chosen[phrases] = options[ranks(rows.first, -outward) == 0]
     return starts, ends
 
 

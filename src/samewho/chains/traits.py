@@ -10,7 +10,7 @@ from samewho.language.parse import Parse
 from samewho.language.propers import Proper
 from samewho.lexicon.grammar import Number
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
-from samewho.lexicon.name_words import FEMALE_TITLES, LEGAL_FORMS, MALE_TITLES, TITLES, fold
+from samewho.lexicon.name_words import FEMALE_TITLES, LEGAL_FORMS, MALE_TITLES, PARTICLES, TITLES, fold
 from samewho.lexicon.nouns import Noun, common_words, noun
 from samewho.model import EntityType, Gender
 
@@ -128,6 +128,7 @@ class _NameTraits:
         self.parse = parse
         self.votes: dict[str, Counter[EntityType]] = defaultdict(Counter)
         self.genders: dict[str, Gender] = {}
+        self.places = {parse.words[name.start] for name in names if name.type == "LOC" and name.end == name.start + 1}
         for name in names:
             words = parse.words[name.start : name.end]
             kind, weight = self._guess(name)
@@ -149,18 +150,24 @@ class _NameTraits:
             return "MISC", 4
         if described := self._described(name):
             return described, 3
-        if len(words) > 1 and given_name_share(words[0]) > 0 and fold(words[-1]).rstrip(".") not in LEGAL_FORMS:
-            surname = surname_share(words[-1]) > 0 or words[-1].lower() not in common
-            if surname and all(word.isalpha() or word == "-" or word.endswith(".") for word in words):
-                # Firms and towns are named after people too, so against the tagger it takes a familiar given name.
-                familiar = given_name_share(words[0]) > max(FAMILIAR_NAME, surname_share(words[0]))
-                if name.type in ("PER", "MISC", None) or (familiar and not noun(" ".join(words), parse.lang).senses):
-                    return "PER", 3
+        if len(words) > 1 and given_name_share(words[0]) > 0 and all(map(self._may_be_in_a_name, words[1:])):
+            # Firms and towns are named after people too, so against the tagger it takes a familiar given name.
+            familiar = given_name_share(words[0]) > max(FAMILIAR_NAME, surname_share(words[0]))
+            place = noun(" ".join(words), parse.lang).senses or words[0] in self.places
+            if name.type in ("PER", "MISC", None) or (familiar and not place):
+                return "PER", 3
         if name.type in ("PER", "MISC", None) and name.label in ("", "PER", "PERSON", "MISC"):
             generic = words[0 if parse.lang == "es" else -1].lower()
             if generic in common and not surname_share(generic) > 1e-5 and noun(generic, parse.lang).type != "PER":
                 return noun(generic, parse.lang).type or "MISC", 1
         return name.type, 1 if name.type == "MISC" else 2
+
+    def _may_be_in_a_name(self, word: str) -> bool:
+        lower, lang = fold(word).rstrip("."), self.parse.lang
+        if lower in LEGAL_FORMS or not (lower.isalpha() or lower == "-") or (word.isupper() and len(lower) > 1):
+            return False
+        ordinary = word.lower() in common_words(lang) or noun(word.lower(), lang, plural=True).senses
+        return len(lower) < 2 or lower in PARTICLES or not ordinary or surname_share(word) > FAMILIAR_NAME / 5
 
     def _described(self, name: Proper) -> EntityType | None:
         """The type of a noun in apposition: "Marta Ibarra, the director" and "la naviera Armas"."""

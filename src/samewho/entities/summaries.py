@@ -14,19 +14,32 @@ _FEW_NAMES = 40
 _MOST_OWNERS = 20
 
 
-def fullest(names: dict[str, int]) -> str:
+def stands_for(short_uses: int, long_uses: int, long_first: bool) -> bool:
+    """Is a thing's shorter name only short for the longer? A text gives a name in full before it shortens it, so a name
+    that comes first and far more often is a name of its own: "Boeing" beside "Boeing Commercial Airplanes".
+    """
+    return long_first or short_uses <= long_uses + 1
+
+
+def _is_a_model(long: str, short: str) -> bool:
+    """The Airbus A380 is something that Airbus makes."""
+    return any(map(str.isdigit, long)) and not any(map(str.isdigit, short))
+
+
+def fullest(names: dict[str, int], person: bool) -> str:
     """The name that tells most. Of names that are not forms of one another, the commonest family wins."""
-    best = max(names, key=lambda name: (names[name], len(name)))
+    best, order = max(names, key=lambda name: (names[name], len(name))), list(names)
     for name in sorted(names, key=lambda name: (len(name.split()), names[name])):
         if len(name.split()) > len(best.split()) and compare(best, name).relation in ("short", "compatible"):
-            best = name
+            usual = stands_for(names[best], names[name], order.index(name) < order.index(best))
+            best = name if (person or usual or best.isupper()) and not _is_a_model(name, best) else best
     return best
 
 
 class _Group:
     def __init__(self, chain: Chain) -> None:
         self.chains = [chain]
-        self.name = fullest(chain.names)
+        self.name = fullest(chain.names, chain.type == "PER")
 
     @property
     def type(self) -> EntityType:
@@ -39,6 +52,14 @@ class _Group:
     def gender(self) -> Gender | None:
         votes = Counter(chain.gender for chain in self.chains if chain.gender)
         return votes.most_common(1)[0][0] if votes else None
+
+    @property
+    def uses(self) -> int:
+        return sum(sum(chain.names.values()) for chain in self.chains)
+
+    @property
+    def start(self) -> int:
+        return min(chain.start for chain in self.chains)
 
     @property
     def within(self) -> str:
@@ -90,7 +111,7 @@ def _absorb_short_forms(groups: Sequence[_Group]) -> None:
             owners[short].append(long)
     home = list(range(len(groups)))
     for short in sorted(owners, key=lambda n: -len(groups[n].name)):
-        start = groups[short].chains[0].start
+        start = groups[short].start
         options = []
         for n in owners[short] if len(owners[short]) <= _MOST_OWNERS else ():
             while home[n] != n:
@@ -104,13 +125,19 @@ def _absorb_short_forms(groups: Sequence[_Group]) -> None:
 
 
 def _shortens(short: _Group, long: _Group, match: bool, relation: str) -> bool:
-    if relation == "different" or short.chains[0].adjective != long.chains[0].adjective:
+    if relation == "different" or short.chains[0].adjective != long.chains[0].adjective or _is_a_model(long.name, short.name):
         return False
     if long.type == "PER":
-        return short.type != "LOC" or match
+        return short.type != "LOC" or (match and short.name.split()[0] != long.name.split()[0])
+    if short.name.isupper() or relation in ("equal", "compatible"):
+        return match
     # A place lends its name to much that is not that place, and a maker to its products.
-    acronym = short.name.isupper()
-    return match and (acronym or relation in ("equal", "compatible") or (short.type != "LOC" and long.type == "ORG"))
+    return (
+        short.type != "LOC"
+        and long.type == "ORG"
+        and match
+        and stands_for(short.uses, long.uses, long.start < short.start)
+    )
 
 
 def _summary(document: str, lang: Lang, group: _Group) -> Summary:

@@ -150,7 +150,8 @@ def _nested_names(parse: Parse, propers: Sequence[Proper]) -> Iterator[Candidate
         parts += [part for part in prefixes if tuple(parse.words[slice(*part)]) in alone][:1]
         for start, end in parts:
             known = alone.get(tuple(parse.words[start:end]))
-            if known is None or known.type == "LOC" or start > name.start:
+            # A maker is named in its models, as in "Boeing 747", but not in its own longer names.
+            if known is None or known.type == "LOC" or start > name.start or not parse.words[end].isalpha():
                 inner = Proper(start, end, known.label, known.type) if known else Proper(start, end, "", None)
                 head, first = parse.root(start, end), start - (start > name.start and parse.lower[start - 1] == "the")
                 yield Candidate(

@@ -32,7 +32,7 @@ _INITIAL = re.compile(r"\b[A-Z]\.\s+(?=([A-ZÁ-Ú][a-zá-ú]+)\b)")
 _SENTENCE_END = re.compile(r"[^\sA-Z]{2}[.!?][\"”’»)]?\s+(?=[\"“«¿¡]?[A-ZÁ-Ú])")
 _SPACE = re.compile(r"\s+")
 _IRREGULAR = re.compile(
-    rf"""(?P<space>(?<!\S)\S{{{LONGEST_WORD},}}|[\s\x00-\x1f]{{2,}}|[^\S ]|[\x00-\x1f\ud800-\udfff])
+    rf"""(?P<space>(?<!\S)\S{{{LONGEST_WORD},}}\s*|[\s\x00-\x1f]{{2,}}|[^\S ]|[\x00-\x1f\ud800-\udfff])
     |(?P<nothing>[\xad\u200b-\u200f\u2060\ufeff]+|\*{{1,3}}(?=[\w\[])|(?<=[\w.,)])\*{{1,3}}|(?<!\w)_{{1,2}}(?=[^\W_])
         |(?<=[^\W_])_{{1,2}}(?!\w)|\[(?=[^\[\]]{{1,200}}\]\()|\]\([^()\s]{{1,500}}\)|^\#{{1,6}}[ ])
     |(?P<accented>\w[\u0300-\u036f]+|[\ufb00-\ufb06])

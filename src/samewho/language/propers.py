@@ -1,5 +1,6 @@
 """Proper names: the tagger's named entities with their edges mended, and the proper nouns that it passed over."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -42,6 +43,7 @@ def find_propers(parse: Parse) -> list[Proper]:
     tagged = [name for entity in parse.entities if entity[2] not in _AMOUNTS for name in finder.mend(*entity)]
     covered = {token for name in tagged for token in range(name.start, name.end)}
     covered.update(t for start, end, label in parse.entities if label in ("MONEY", "TIME") for t in range(start, end))
+    tagged = list(finder.unfused(finder.without_openers(tagged)))
     found = sorted([*tagged, *finder.passed_over(covered)], key=lambda name: name.start)
     whole = (finder.finish(name) for name in finder.join(found))
     return [name for name in whole if name is not None]
@@ -103,6 +105,31 @@ class _Finder:
             return True
         hyphenated = "-" in parse.words[max(token - 1, 0) : token + 2]
         return hyphenated or label in ("WORK_OF_ART", "LAW") or (label == "PERSON" and not word.isalpha())
+
+    def without_openers(self, names: list[Proper]) -> list[Proper]:
+        """An everyday word that opens a sentence is no part of a name that the document also uses without it."""
+        parse = self.parse
+        alone = {parse.words[name.start] for name in names}
+
+        def stray(name: Proper) -> bool:
+            word = parse.words[name.start]
+            ordinary = word.lower() in self.common and word not in self.proper and not given_name_share(word)
+            return ordinary and name.end - name.start > 1 and parse.words[name.start + 1] in alone
+
+        return [replace(name, start=name.start + 1) if stray(name) else name for name in names]
+
+    def unfused(self, names: list[Proper]) -> Iterator[Proper]:
+        """Cuts "Boeing-Air Force" and "Apple's Mac" in two, where the document uses the first part alone more often."""
+        words = self.parse.words
+        uses = Counter(tuple(words[name.start : name.end]) for name in names)
+        for name in names:
+            for joint in range(name.start + 1, name.end - 1) if name.type != "PER" else ():
+                fused = words[joint] in ("'s", "-") and words[joint + 1][0].isupper()
+                if fused and uses[tuple(words[name.start : joint])] > uses[tuple(words[name.start : name.end])]:
+                    yield replace(name, end=joint)
+                    name = replace(name, start=joint + 1)
+                    break
+            yield name
 
     def passed_over(self, covered: set[int]) -> Iterator[Proper]:
         parse = self.parse

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
+import numpy as np
+
 from samewho.chains.linking import detect, first_look
 from samewho.chains.models import ChainModel
 from samewho.chains.network import Network
@@ -27,6 +29,8 @@ WITHOUT_VECTORS = 10
 # One in this many is shown a second time with its mentions given.
 WITH_GIVEN = 3
 FOLDS = 2
+# The most mentions that one fold's CRFs learn from. CRFsuite takes 7 ms for each, over the paper's 26 skips.
+CRF_MENTIONS = 17_000
 
 log = logging.getLogger("samewho")
 
@@ -78,11 +82,18 @@ def fit_rankers(lessons: Sequence[Lesson], pool: Executor) -> list[Network]:
 
 
 def fit_crfs(lessons: Sequence[Lesson], skips: Sequence[int], pool: Executor) -> list[SkipCor]:
-    """In the order of `fit_rankers`. They learn from the first scheme alone, as they cannot tell schemes apart."""
-    own = [(x, fold) for x, fold in zip(lessons, fold_of(lessons), strict=True) if x.scheme == lessons[0].scheme]
-    items = [(crfs.items(lesson, skips, pairwise=False), fold) for lesson, fold in own]
-    parts = ([found for found, fold in items if fold != out] for out in range(FOLDS + 1))
-    return [crfs.fit_skipcor(part, skips, pool, pairwise=False) for part in parts]
+    """One that has not seen each fold, and last their mean.
+
+    They learn from the first scheme alone, as they cannot tell schemes apart.
+    """
+    found, folds = [], fold_of(lessons)
+    for out in range(FOLDS):
+        own = [x for x, fold in zip(lessons, folds, strict=True) if x.scheme == lessons[0].scheme and fold != out]
+        step = -(-sum(len(lesson.mentions) for lesson in own) // CRF_MENTIONS)
+        items = [crfs.items(lesson, skips, pairwise=False) for lesson in own[:: max(step, 1)]]
+        found.append(crfs.fit_skipcor(items, skips, pool, pairwise=False))
+    weights, transitions = (np.mean([getattr(crf, name) for crf in found], 0) for name in ("weights", "transitions"))
+    return [*found, SkipCor(tuple(skips), weights, transitions)]
 
 
 def second_looks(lessons: Sequence[Lesson], rankers: Sequence[Network], skipcors: Sequence[SkipCor]) -> list[Example]:

@@ -93,14 +93,21 @@ def answers(lesson: Lesson, i: Indices, j: Indices, *, reach: bool = True) -> tu
     pronouns = [n for n, g in enumerate(lesson.gold) if g and mentions.pronoun[n]]
     names = [n for n, g in enumerate(lesson.gold) if g and words[n]]
     named = [n for n in names if pronouns and chains[n] == chains[pronouns[0]]]
-    asked = np.isin(i, pronouns) & ~mentions.pronoun[j]
-    if named and named[0] < pronouns[0]:
-        wanted = words[named[0]]
-        same = np.array([bool(w) and (w <= wanted or w >= wanted) for w in words])
-        same[[n for n in names if n not in named]] = False
-        return same[j], asked, or_none
-    or_none[pronouns] = True
-    return ~np.isin(j, names), asked & (not named), or_none
+    if not pronouns:
+        return np.zeros(len(i), np.bool_), np.zeros(len(i), np.bool_), or_none
+    pronoun, wanted = pronouns[0], words[named[0]] if named else frozenset()
+    same = np.array([bool(w and wanted) and (w <= wanted or w >= wanted) for w in words])
+    same[[n for n in names if n not in named]] = False
+    # The pronoun chooses among phrases; what other pronouns refer to is unknown.
+    asked = (i == pronoun) & ~mentions.pronoun[j]
+    if same[:pronoun].any():
+        right = same[j]
+    else:
+        right, or_none[pronoun] = ~np.isin(j, names) & (not named), True
+    # A labelled name that first appears after the pronoun chooses between it and none.
+    first = [n for n in names if n > pronoun and not any(words[n] & earlier for earlier in words[:n])]
+    ahead = np.isin(i, first) & (j == pronoun)
+    return np.where(ahead, same[i], right & asked), asked | ahead, or_none
 
 
 def link(lesson: Lesson) -> Example:

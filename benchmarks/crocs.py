@@ -40,14 +40,14 @@ class Name(NamedTuple):
         return Name([self.members[n] for n in places], [self.gold[n] for n in places])
 
 
-def load(data, name, kb, cache_folder):
+def load(data, name, kb, cache_folder, most):
     """Every match in the knowledge base is kept, so that any θ can be applied afterwards."""
     by_name = defaultdict(list)
     with gzip.open(data / "gold" / f"namesakes.{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
         for record in map(json.loads, lines):
             by_name[record["query"]].append(record)
     names = []
-    for query, records in by_name.items():
+    for query, records in list(by_name.items())[:most]:
         # The files are in the order of their labels.
         records = [records[n] for n in np.random.default_rng(0).permutation(len(records))]
         file = cache_folder and cache_folder / f"{name}.{query}.json"
@@ -161,12 +161,13 @@ def main():
     parser.add_argument("--cache", type=Path, help="keeps the analysed documents; use one folder for each --kb")
     parser.add_argument("--seeds", type=int, default=20, help="for John Smith")
     parser.add_argument("--weps-seeds", type=int, default=1, help="for WePS, where each figure is a mean over names")
+    parser.add_argument("--names", type=int, help="only the first so many names of each WePS set")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--studies", nargs="+", choices=["held-out", *STUDIES], default=["held-out", *STUDIES])
     args = parser.parse_args()
     if args.cache:
         args.cache.mkdir(parents=True, exist_ok=True)
-    sets = {name: load(args.data, name, args.kb, args.cache) for name in args.sets}
+    sets = {name: load(args.data, name, args.kb, args.cache, args.names) for name in args.sets}
     seeds = {name: args.seeds if name == "john-smith" else args.weps_seeds for name in sets}
     measured = cache(lambda name, settings, theta: measure(sets[name], seeds[name], settings, theta))
     for name in sets:

@@ -177,6 +177,13 @@ def test_the_knowledge_base_joins_what_the_text_cannot():
     assert cluster_as_published(block, EVEN, CrocsSettings(scope="sentences"), 0.65) == [[0], [1]]
 
 
+def test_a_label_that_every_document_gains_does_not_pass_for_a_rare_word():
+    block, statistics, people = namesakes([10, 10])
+    city = Neighbour("", (0,), 0.9, ("populous city", "human settlement"))
+    block = [replace(m, summary=replace(m.summary, document=str(n)), cast=[city]) for n, m in enumerate(block)]
+    assert cluster_as_published(block, statistics, CrocsSettings(alpha=1), 0.65) == people
+
+
 def test_each_type_is_clustered_by_itself_and_other_things_not_at_all():
     block = [member(["Jordan is famous."], name="Jordan", type=type) for type in ("PER", "LOC", "MISC") * 2]
     assert cluster_as_published(block, EVEN, CrocsSettings(), None) == [[0, 3], [1, 4], [2], [5]]

@@ -14,8 +14,8 @@ from samewho.read.settings import read_settings
 from samewho.training.tuning import folds_of, line_search, tune
 
 LIVES = {
-    "cellist": "played the cello concerto with the symphony orchestra",
-    "smuggler": "was arrested for smuggling diamonds across the border",
+    "cellist": "played the cello concerto with the Vienna Philharmonic in Salzburg",
+    "smuggler": "was arrested by Interpol for smuggling diamonds from Angola",
 }
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 
@@ -71,7 +71,7 @@ def test_the_folds_share_out_the_documents_evenly():
 
 def test_a_threshold_that_splits_everyone_is_mended_and_the_saved_file_is_reused(saved, tmp_path):
     start, tuned = tmp_path / "start.toml", tmp_path / "tuned.toml"
-    start.write_text("[crocs]\nthreshold = 0.99\ngamma = 0.7")
+    start.write_text("kb = 'none'\n[crocs]\nthreshold = 0.99\ngamma = 0.7")
     done = run(saved(SMITHS), "--settings", start, "-o", tuned)
     before, after = map(float, done.stdout.splitlines()[-1].split()[1:])
     assert before < 60 and after == 100
@@ -82,16 +82,18 @@ def test_a_threshold_that_splits_everyone_is_mended_and_the_saved_file_is_reused
 
 def test_the_default_methods_lean_is_fitted(saved):
     one_man = [r | {"mentions": [r["mentions"][0] | {"entity": "smith"}]} for r in SMITHS]
-    tuned = tune(read_labelled(saved(one_man)), Settings(lang="en", lean=-10, jobs=1), ["threshold"], Progress())
+    tuned = tune(
+        read_labelled(saved(one_man)), Settings(lang="en", lean=-10, kb=("none",), jobs=1), ["threshold"], Progress()
+    )
     assert tuned.settings.lean > -10 and tuned.settings.theta is None
     assert all(fold.after > fold.before for fold in tuned.folds)
 
 
 def test_without_a_gain_the_settings_stay_and_the_output_is_a_settings_file(saved, tmp_path):
-    done = run(saved(SMITHS), "--entities", "crocs", "--fit", "threshold")
+    done = run(saved(SMITHS), "--entities", "crocs", "--fit", "theta", "--kb", "none")
     assert "# Tuning gained nothing" in done.stdout
     (tmp_path / "out.toml").write_text(done.stdout)
-    assert read_settings(tmp_path / "out.toml") == Settings(lang="en", crocs=CrocsSettings())
+    assert read_settings(tmp_path / "out.toml") == Settings(lang="en", kb=("none",), theta=0.65, crocs=CrocsSettings())
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from samewho.entities.crocs.semsums import semsum
+from samewho.entities.crocs.semsums import semsum, with_labels
 from samewho.entities.crocs.similarity import Similarities
 from samewho.entities.crocs.splitting import top_down
 from samewho.model.crocs import CrocsSettings
@@ -27,7 +27,8 @@ def cluster_as_published(
         places = [n for n, type in enumerate(types) if type == wanted]
         if len(places) > 1:
             semsums = [semsum(block[n], settings.scope, theta) for n in places]
-            similarity = Similarities(semsums, statistics, settings.alpha, settings.gamma)
+            counts = with_labels(statistics, semsums, [block[n].summary.document for n in places])
+            similarity = Similarities(semsums, counts, settings.alpha, settings.gamma)
             clusters += [[places[n] for n in leaf] for leaf in top_down(len(places), similarity, settings)]
         elif places:
             clusters.append(places)

@@ -1,12 +1,13 @@
 """Semantic summaries (section 4): the sentences and the knowledge base's labels that stand for a mention group."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from samewho.lexicon.terms import terms
 from samewho.model.crocs import Scope
-from samewho.model.summary import Member
+from samewho.model.summary import Member, Statistics
 
 Phrase = tuple[str, ...]
 
@@ -40,3 +41,13 @@ def semsum(member: Member, scope: Scope, theta: float | None) -> Semsum:
     phrases = (tuple(terms(phrase)) for phrase in (*names, *summary.descriptions, summary.within, *labels))
     text = [member.sentences[number] for number in sorted(sentences)]
     return Semsum([*text, *map(terms, labels)], Counter(filter(None, phrases)))
+
+
+def with_labels(statistics: Statistics, semsums: Sequence[Semsum], documents: Sequence[str]) -> Statistics:
+    """The corpus's counts know nothing of labels, so a word that every city's labels hold would pass for a rare one."""
+    held: dict[str, set[str]] = defaultdict(set)
+    for document, each in zip(documents, semsums, strict=True):
+        held[document].update(chain.from_iterable(each.text))
+    counts = Counter(chain.from_iterable(held.values()))
+    used = chain(counts, *(phrase for each in semsums for phrase in each.keyphrases))
+    return Statistics(statistics.documents, {t: max(counts[t], statistics.frequencies.get(t, 1)) for t in used})

@@ -59,7 +59,7 @@ def _open_or_build(path: Path) -> Index:
             try:
                 return Index(path, _TOP_K)
             except InputError:
-                write_index(path, sorted(_places(), key=lambda place: -place.popularity), names_only=True)
+                write_index(path, _places(), names_only=True)
         return Index(path, _TOP_K)
 
 

@@ -36,11 +36,10 @@ class Identity:
             return None
         about = [text for text in (record.description, *record.categories) if text]
         kinds = kinds_named(about)
-        # A river or a stadium may bear a town's name; and what has no type must say that it is a place.
-        if about and not kinds and (record.categories or record.type is None):
-            kinds = {"country"} if record.type else set()
-            if not kinds:
-                return None
+        # A river or a stadium may bear a town's name, but hardly a country's.
+        other_kind = bool(about) and not kinds and bool(record.categories or record.type is None)
+        if other_kind and record.type is None:
+            return None
         name, within = record.name, ""
         for spelling in (record.wikipedia, *record.spellings()):
             if (found := _QUALIFIED.match(spelling)) and name_key(found[1]) == name_key(name):
@@ -59,7 +58,7 @@ class Identity:
                 return candidate.record.id
             # "Sovereign state" and "constituent country" blur the line between a country and a region.
             large = place and place.kind in ("country", "region") and kinds & {"country", "region"}
-            if place and (large or not kinds or place.kind in kinds):
+            if place and (large or place.kind in kinds or (not kinds and (place.kind == "country" or not other_kind))):
                 outside = evidence.get("lies outside the place after the comma") or evidence.get("its demonym")
                 return None if outside or (place.kind == "city" and candidate.confidence < 0.3) else candidate.record.id
         return None

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from samewho.knowledge.record import Record, dump_json, name_key
@@ -22,10 +22,9 @@ _APPLICATION_ID = int.from_bytes(b"swKB")
 TOP_K = 12
 # No item of Wikidata is in more Wikipedias than this. Other measures of popularity are scaled to it.
 MOST_POPULAR = 400
-# Where a list gives no popularity, being on it is the sign that the user's documents may name a thing.
-_LISTED = 40
+# A list of up to this many rows that gives no popularity is the user's own choice of whom the documents may name, so
+# everything on it counts as most popular.
 _LONGEST_LIST = 100_000
-_BATCH = 2000
 
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
@@ -36,9 +35,20 @@ CREATE TABLE about (size INTEGER, top_popularity REAL);
 CREATE TABLE record (rank INTEGER PRIMARY KEY, data TEXT);
 CREATE TABLE name (key TEXT, rank INTEGER, PRIMARY KEY (key, rank)) WITHOUT ROWID;
 CREATE TABLE identifier (key TEXT, rank INTEGER, PRIMARY KEY (key, rank)) WITHOUT ROWID;
-CREATE VIRTUAL TABLE phrases USING fts5(names, about, content='', detail=column, columnsize=0);
-CREATE TEMP TABLE unsorted_name (key, rank);
-CREATE TEMP TABLE unsorted_identifier (key, rank);
+CREATE VIRTUAL TABLE phrases USING fts5(names, about, content='', tokenize=ascii, detail=column, columnsize=0);
+CREATE TEMP TABLE unsorted (popularity, data, name_keys, identifiers, names, about);
+"""
+# A record's number is its rank, so a query can stop at the first k that it finds. Keys are sorted before they are
+# inserted, which keeps the time linear once they no longer fit in the page cache.
+_FILL = """
+CREATE TEMP TABLE ranked AS SELECT * FROM unsorted ORDER BY popularity DESC, rowid;
+DROP TABLE unsorted;
+INSERT INTO about SELECT count(*), coalesce(max(popularity), 0) FROM ranked;
+INSERT INTO record SELECT rowid, data FROM ranked;
+INSERT INTO name SELECT value, ranked.rowid FROM ranked, json_each(name_keys) WHERE value != '' ORDER BY 1, 2;
+INSERT OR IGNORE INTO identifier SELECT value, ranked.rowid FROM ranked, json_each(identifiers) ORDER BY 1, 2;
+INSERT INTO phrases (rowid, names, about) SELECT rowid, names, about FROM ranked WHERE names != '';
+INSERT INTO phrases (phrases) VALUES ('optimize');
 """
 
 
@@ -52,43 +62,29 @@ def scratch_file(beside: Path) -> Iterator[Path]:
         path.unlink(missing_ok=True)
 
 
-def write_index(path: Path, records: Iterable[Record], *, names_only: bool = False) -> int:
-    """Writes records, which come most popular first, and returns their number. The file appears whole or not at all."""
+def write_index(path: Path, records: Iterable[Record], *, names_only: bool = False) -> None:
+    """The file appears whole or not at all."""
     with scratch_file(path) as scratch:
         with closing(sqlite3.connect(scratch)) as db:
             db.executescript(_SCHEMA)
-            ranked, size, top = enumerate(records, 1), 0, 0.0
-            while batch := list(islice(ranked, _BATCH)):
-                size, top = batch[-1][0], max(top, batch[0][1].popularity)
-                _write_batch(db, batch, names_only)
-            # Sorting first keeps the time linear once the keys no longer fit in the page cache.
-            for table in ("name", "identifier"):
-                db.execute(f"INSERT INTO {table} SELECT * FROM unsorted_{table} ORDER BY 1, 2")
-            db.execute("INSERT INTO phrases (phrases) VALUES ('optimize')")
-            db.execute("INSERT INTO about VALUES (?, ?)", (size, top))
-            db.commit()
+            db.executemany(
+                "INSERT INTO unsorted VALUES (?, ?, ?, ?, ?, ?)", (_row(each, names_only) for each in records)
+            )
+            db.executescript(f"BEGIN; {_FILL} COMMIT;")
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         scratch.replace(path)
-    return size
 
 
-def _write_batch(db: sqlite3.Connection, batch: list[tuple[int, Record]], names_only: bool) -> None:
-    db.executemany("INSERT INTO record VALUES (?, ?)", ((rank, dump_json(each.as_json())) for rank, each in batch))
-    keys = ((key, rank) for rank, each in batch for key in _name_keys(each) if key)
-    db.executemany("INSERT INTO unsorted_name VALUES (?, ?)", keys)
-    if not names_only:
-        keys = ((key, rank) for rank, each in batch for key in {each.id, *each.identifiers()})
-        db.executemany("INSERT INTO unsorted_identifier VALUES (?, ?)", keys)
-        rows = (
-            (rank, _text(each.spellings()), _text([each.description, *each.titles, *each.categories]))
-            for rank, each in batch
-        )
-        db.executemany("INSERT INTO phrases (rowid, names, about) VALUES (?, ?, ?)", rows)
-
-
-def _name_keys(record: Record) -> set[str]:
-    return set(map(name_key, [*record.spellings(), *(word for words in record.demonyms.values() for word in words)]))
+def _row(record: Record, names_only: bool) -> tuple[float, str, str, str, str, str]:
+    spellings = record.spellings()
+    # A key holds only letters and digits, so it needs no escaping.
+    keys = '","'.join(set(map(name_key, chain(spellings, *record.demonyms.values()))))
+    found_by = float(record.popularity), dump_json(record.as_json()), f'["{keys}"]'
+    if names_only:
+        return *found_by, "[]", "", ""
+    about = _text([record.description, *record.titles, *record.categories])
+    return *found_by, dump_json([record.id, *record.identifiers()]), _text(spellings), about
 
 
 def _text(phrases: Iterable[str]) -> str:
@@ -159,7 +155,7 @@ class Index:
     def fame(self, record: Record) -> float:
         """Log10 of the record's popularity, as if that counted Wikipedia editions."""
         if not self._top and self.size <= _LONGEST_LIST:
-            return math.log10(1 + _LISTED)
+            return math.log10(1 + MOST_POPULAR)
         scale = math.log10(1 + MOST_POPULAR) / math.log10(1 + max(self._top, MOST_POPULAR))
         return math.log10(1 + record.popularity) * scale
 

@@ -130,6 +130,6 @@ def _open_source(spec: str) -> Source:
 
 
 def open_knowledge(specs: Sequence[str] = ()) -> Knowledge:
-    """Opens each `--kb` value: an index's path, or "wikidata". The gazetteer comes last, unless "none" is among them."""
+    """Opens each `--kb` value: an index's path, or "wikidata". The gazetteer comes last, unless "none" is given."""
     sources = [_open_source(spec) for spec in dict.fromkeys(map(str, specs)) if spec not in (DEFAULT, NONE)]
     return Knowledge(sources, None if NONE in specs else open_gazetteer())

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
@@ -25,7 +25,7 @@ _CLAUSES = re.compile(r"[,;()]")
 _COMMON_NAME = 3.0
 
 
-class Source(Protocol):
+class Source(Hashable, Protocol):
     """A knowledge base that can be asked: an index, or live Wikidata."""
 
     name: str
@@ -69,10 +69,10 @@ def keyphrase_similarity(phrases: Iterable[Sequence[str]], text: Positions) -> f
     return math.log1p(sum(sum(map(term_weight, each)) * partial_match(each, text, term_weight) for each in present))
 
 
-def bare(name: str) -> str:
-    """A name without the titles before it or the legal form after it."""
+def bare(name: str, type: str) -> str:
+    """A name without a person's titles, or without a legal form. General Motors is no general."""
     words = name.split()
-    while len(words) > 1 and name_key(words[0]) in TITLES:
+    while type == "PER" and len(words) > 1 and name_key(words[0]) in TITLES:
         del words[0]
     while len(words) > 1 and name_key(words[-1]) in LEGAL_FORMS:
         del words[-1]
@@ -83,8 +83,8 @@ def query_names(summary: Summary) -> list[str]:
     """The fullest name first. A person's bare surname adds only strangers, so it is left out."""
     others = sorted(summary.names, key=lambda name: -summary.names[name])
     if summary.type == "PER":
-        others = [name for name in others if " " in bare(name)]
-    return list(dict.fromkeys([summary.name, bare(summary.name), *others]))[:_MOST_NAMES]
+        others = [name for name in others if " " in bare(name, "PER")]
+    return list(dict.fromkeys([summary.name, bare(summary.name, summary.type), *others]))[:_MOST_NAMES]
 
 
 class Text:
@@ -129,7 +129,7 @@ class Matcher:
 
     def _query(self, summary: Summary) -> dict[Record, Evidence]:
         found: dict[str, tuple[Record, Evidence]] = {}
-        plain = bare(summary.name)
+        plain = bare(summary.name, summary.type)
         for name in query_names(summary):
             bearers = self._bearers(name, summary.lang)
             if len(bearers) == TOP_K and summary.descriptions:
@@ -152,12 +152,14 @@ class Matcher:
         found = self._query(summary)
         if not found:
             return []
-        plain, around = bare(summary.name), text.around(summary)
-        one_word = " " not in plain
-        ordinary = one_word and fold(plain) in shares("ordinary")
-        acronym = one_word and plain.isupper()
+        short, around = bare(summary.name, summary.type), text.around(summary)
+        in_full = {record.id for record, _ in self._bearers(summary.name, summary.lang)}
         candidates = []
         for record, named in found.items():
+            plain = summary.name if record.id in in_full else short
+            one_word = " " not in plain
+            ordinary = one_word and fold(plain) in shares("ordinary")
+            acronym = one_word and plain.isupper()
             fame, phrases = self.source.fame(record), keyphrases(record)
             near = keyphrase_similarity(phrases, around)
             anywhere = keyphrase_similarity(phrases, text.whole)

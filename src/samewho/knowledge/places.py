@@ -10,7 +10,7 @@ from samewho.knowledge.index import Index
 from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
 from samewho.lexicon.name_frequencies import given_name_share, shares, surname_share
-from samewho.lexicon.name_words import fold
+from samewho.lexicon.name_words import fold, words
 from samewho.lexicon.terms import terms
 from samewho.model import Lang
 from samewho.model.summary import Context, Summary
@@ -23,7 +23,7 @@ _KIND_WORDS: dict[PlaceKind, str] = {
     "city": "city town village capital suburb municipality commune comune borough settlement metropolis port seat "
     "township neighborhood ciudad pueblo localidad municipio villa",
 }
-_KINDS = {term: kind for kind, words in _KIND_WORDS.items() for term in terms(words)}
+_KINDS = {term: kind for kind, listed in _KIND_WORDS.items() for term in terms(listed)}
 _WITH_KIND = re.compile(
     r"(?:the |la |el )?(city|town|village|state|province|republic|kingdom|ciudad|estado|rep[uú]blica) (?:of|del?) (.+)",
     re.IGNORECASE,
@@ -36,11 +36,20 @@ _SPORT = frozenset(
     player team liga entrenador delantero portero gol goles jugador equipo fútbol temporada""")
 )
 _LOCAL = frozenset(terms("county sheriff parish township councilman alderman precinct firefighter concejal pedanía"))
+_LANGUAGES = words("""
+    english spanish french german italian portuguese russian chinese japanese korean dutch greek polish turkish swedish
+    danish norwegian finnish czech hungarian romanian ukrainian welsh irish catalan basque galician thai vietnamese
+    ingles espanol frances aleman italiano portugues ruso chino japones coreano griego gallego
+""")
 # Two towns are near when they lie in the same or in adjoining squares of this many degrees.
 _SQUARE = 0.6
 _AROUND = tuple(1000 * north + east for north in (-1, 0, 1) for east in (-1, 0, 1))
+_INSIDE = "lies in the place after the comma"
+_LESSER = "smaller than another town of its name"
 _SMALL_TOWN = 100_000
 _MAJOR_CITY = 400_000
+# Most town names recur all over the United States, so that lying in that country tells little.
+_VAST = "US"
 
 
 def kinds_named(phrases: Iterable[str]) -> set[PlaceKind]:
@@ -59,7 +68,7 @@ def _is_short(name: str) -> bool:
 
 
 def _how_named(record: Record, name: str, lang: Lang) -> str:
-    """How a record bears a name that has the right key; empty if it does not, as "Miss" is not "Miss."."""
+    """How a record bears a name that has the right key; empty if it does not, as "Us" is not "US"."""
     key, how = name_key(name), ""
     major = _place(record).renowned
     for its_lang in record.names:
@@ -67,15 +76,15 @@ def _how_named(record: Record, name: str, lang: Lang) -> str:
             if name_key(spelling) != key:
                 continue
             if _is_short(spelling) and len(key) > 2 and not spelling.isupper():
-                return "abbreviation"
+                return "abbreviation" if "." in name else "code"
             if _is_short(spelling) and not (name.isupper() or "." in name):
                 continue
             if _is_short(spelling) and _place(record).kind != "country":
-                return "abbreviation" if "." in name or len(key) > 2 else "postal code"
+                return "abbreviation" if "." in name or len(key) > 2 else "code"
             if its_lang == lang or lang not in record.names:
                 return "name"
             how = "foreign name"
-    if not how and any(name_key(word) == key for words in record.demonyms.values() for word in words):
+    if not how and any(name_key(word) == key for forms in record.demonyms.values() for word in forms):
         return "demonym"
     if not how and any(name_key(alias) == key for alias in record.aliases.get(ANY_LANGUAGE, ())):
         # Spanish has its own name for many a major city, and GeoNames does not say which it is.
@@ -91,6 +100,7 @@ def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequ
     place, word = _place(record), fold(name)
     town = place.kind == "city"
     size = math.log10(max(record.popularity, 1000) / _SMALL_TOWN)
+    largest = max([record.popularity, 1, *(each.popularity for each in rivals if _place(each).kind == "city")])
     own_city = place.kind == "region" and any(
         each is not record and _place(each).region == place.region and each.popularity > _MAJOR_CITY for each in rivals
     )
@@ -100,8 +110,12 @@ def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequ
         "population of a city": size * town,
         "population of a country or region": size * (place.kind in ("country", "region")),
         "a capital": place.capital,
+        _LESSER: town * math.log10(largest / max(record.popularity, 1)),
+        "the one renowned town of its name": place.renowned and sum(_place(each).renowned for each in rivals) == 1,
         "names in other languages": math.log10(max(place.exonyms, 10) / 10),
         "a region called as its city": own_city,
+        "a region called as a capital": place.kind == "region" and any(_place(each).capital for each in rivals),
+        "a country whose name a region or town has": place.kind == "country" and len(rivals) > 1,
         "a town that speaks the document's language": town and place.lang == lang,
         "a town with a name of several words": town and " " in name,
         "a town named by an ordinary word": town * _rarity(shares("ordinary").get(word, 0.0), 1e-6),
@@ -127,9 +141,9 @@ class Places:
             )
         if "," in name:
             head, _, outer = name.partition(",")
-            areas = self._areas(outer.partition(",")[0].strip(), lang)
+            areas = self.areas(outer.partition(",")[0].strip(), lang)
             inside = (bearer for bearer in self.bearers(head, lang) if _lies_in(bearer[0], areas))
-            return tuple((each, evidence | {"lies in the place after the comma": 1}) for each, evidence in inside)
+            return tuple((each, evidence | {_INSIDE: 1}) for each, evidence in inside)
         if found := _WITH_KIND.fullmatch(name) or _KIND_LAST.fullmatch(name):
             word, rest = found.groups() if found.re is _WITH_KIND else found.groups()[::-1]
             kinds = kinds_named([word])
@@ -137,10 +151,13 @@ class Places:
             return tuple((each, evidence | {"is of the kind described": 1}) for each, evidence in of_kind)
         return self.bearers(name[found.end() :], lang) if (found := _ARTICLE.match(name)) else ()
 
-    def _areas(self, name: str, lang: Lang) -> set[str]:
-        """The countries and regions that a name may stand for. A county stands for its state."""
-        places = (_place(each) for each, _ in self.bearers(name, lang))
-        return {each.region or each.country for each in places if each.kind not in ("city", "continent")}
+    def areas(self, name: str, lang: Lang) -> set[str]:
+        """The countries and regions that a name may stand for. A county, or "D.C.", stands for its region."""
+        places = [(_place(each), named) for each, named in self.bearers(name, lang)]
+        large = (
+            each for each, named in places if each.kind != "city" or named.keys() & {"its abbreviation", "its code"}
+        )
+        return {each.region or each.country for each in large} - {""}
 
     def by_name(self, summary: Summary) -> list[Candidate]:
         bearers, fullest = self.bearers(summary.name, summary.lang), True
@@ -151,21 +168,23 @@ class Places:
             return []
         word = fold(summary.name)
         personal = _rarity(surname_share(word) + given_name_share(word), 1e-5) if summary.type == "PER" else 0.0
-        areas = self._areas(summary.within, summary.lang) if summary.within else set()
+        areas = self.areas(summary.within, summary.lang) if summary.within else set()
         # A list ("London, Ohio and Texas") looks like an address, so the comma counts most if some bearer agrees.
         any_inside = any(_lies_in(each, areas) for each, _ in bearers)
         kinds = kinds_named(summary.descriptions) if summary.descriptions else set()
         candidates = []
         for record, named in bearers:
             kind, evidence = _place(record).kind, dict(named)
-            if summary.type != "LOC" and "its demonym" not in named:
+            if summary.type != "LOC" and "its demonym" not in named and not summary.adjective:
                 evidence[f"a {'town' if kind == 'city' else 'larger place'} tagged {summary.type}"] = 1
                 evidence["tagged PER, with a person's name"] = personal
                 evidence["called he or she"] = summary.type == "PER" and summary.gender is not None
+            if "its demonym" in named and not summary.adjective and word in _LANGUAGES:
+                evidence["may be the language"] = 1
             if not fullest:
                 evidence["bears only a shorter name"] = 1
             if _lies_in(record, areas):
-                evidence["lies in the place after the comma"] = 1
+                evidence[_INSIDE] = 1
             elif any_inside or (areas and kind == "city"):
                 evidence["lies outside the place after the comma"] = 1
             if kinds:
@@ -181,7 +200,7 @@ class Places:
             story = _Story(context, found)
             for number, candidates in enumerate(found):
                 for candidate in candidates:
-                    candidate.evidence |= story.evidence(number, candidate.record)
+                    candidate.evidence |= story.evidence(number, candidate, len(candidates) > 1)
                 rank(candidates, self._weights["places"])
         return found
 
@@ -223,11 +242,11 @@ class _Story:
             for candidate in candidates:
                 self._vote(voter, candidate.record, candidate.confidence)
         self._abroad = sum(self._countries.values())
-        words = {term for sentence in context.sentences for term in sentence}
+        said = {term for sentence in context.sentences for term in sentence}
         # Among many words, a few of any list turn up by chance.
-        chance = 1 + len(words) / 500
-        self._sport = math.log1p(max(0.0, len(words & _SPORT) / chance - 1))
-        self._local = math.log1p(len(words & _LOCAL) / chance)
+        chance = 1 + len(said) / 500
+        self._sport = math.log1p(max(0.0, len(said & _SPORT) / chance - 1))
+        self._local = math.log1p(len(said & _LOCAL) / chance)
 
     def _vote(self, voter: int, record: Record, confidence: float) -> None:
         place = _place(record)
@@ -245,18 +264,22 @@ class _Story:
             square = _square(place)
             for step in _AROUND:
                 self._near.add(square + step, voter, hope)
-        elif place.kind in ("country", "continent") and place.country != "US":
+        elif place.kind in ("country", "continent") and place.country != _VAST:
             self._countries[voter] += confidence
 
-    def evidence(self, voter: int, record: Record) -> Evidence:
-        place = _place(record)
+    def evidence(self, voter: int, candidate: Candidate, rivalled: bool) -> Evidence:
+        record, place = candidate.record, _place(candidate.record)
         if place.kind == "continent":
             return {}
         abroad = math.log1p(max(0.0, self._abroad - self._countries.get(voter, 0.0)))
         if place.kind in ("country", "region"):
             held = math.log1p(self._holds.of_others(place.region or place.country, voter))
             if place.kind == "country":
-                return {"holds other places of the document": held, "a country among countries": abroad}
+                return {
+                    "holds other places of the document": held,
+                    "a country among countries": abroad,
+                    "a country alone in a local story": self._local * (not held and not abroad and rivalled),
+                }
             return {
                 "holds other places of the document": held,
                 "a region of the document's country": math.log1p(self._holds.of_others(place.country, voter)),
@@ -266,13 +289,17 @@ class _Story:
         same_region = self._holds.of_others(place.region, voter)
         same_country = self._holds.of_others(place.country, voter)
         near = self._near.of_others(_square(place), voter) if place.kind == "city" else 0.0
-        alone = 1 - min(1.0, region + country + near + (same_country if place.country != "US" else same_region))
+        unsupported = 1 - min(1.0, region + near + self._local + candidate.evidence.get(_INSIDE, 0))
+        alone = 1 - min(1.0, region + country + near + (same_country if place.country != _VAST else same_region))
         return {
             "its region is named": region,
             "its country is named": country,
             "other places are in its region": math.log1p(same_region),
-            "other places are in its country": math.log1p(same_country),
+            "other places are in its country": math.log1p(same_country) * (place.country != _VAST),
+            "other places are in other regions of its country": math.log1p(max(0.0, same_country - same_region))
+            * (place.country == _VAST),
             "other towns are near": math.log1p(near),
+            "a lesser town that nothing points to": unsupported * candidate.evidence[_LESSER],
             "alone in a story of small places": alone * math.log1p(self._small.of_others("anywhere", voter)),
             "alone in a local story": alone * self._local,
             "a major city among countries": abroad * place.renowned,

@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, NamedTuple
 
 from samewho.lexicon.name_words import fold
@@ -19,7 +21,6 @@ RENOWNED = 45
 PlaceKind = Literal["continent", "country", "region", "county", "city"]
 
 _WORD = re.compile(r"[^\W_]+")
-_POSSESSIVE = re.compile(r"'s?$")
 _SHORT_FORMS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort", "the": ""}
 # Ids that mean the same in every file: Wikidata's, and those with a scheme, such as "geonames:2988507".
 _GLOBAL_ID = re.compile(r"(Q)\d+$|([a-z][\w.-]*):")
@@ -66,12 +67,10 @@ class Record:
 
     @property
     def name(self) -> str:
-        return self.names.get("en") or self.names.get(ANY_LANGUAGE) or next(self.spellings(), "")
+        return self.names.get("en") or self.names.get(ANY_LANGUAGE) or next(iter(self.spellings()), "")
 
-    def spellings(self) -> Iterator[str]:
-        yield from self.names.values()
-        for aliases in self.aliases.values():
-            yield from aliases
+    def spellings(self) -> list[str]:
+        return [*self.names.values(), *chain.from_iterable(self.aliases.values())]
 
     def identifiers(self) -> list[str]:
         """The keys by which another knowledge base may know the same thing."""
@@ -95,7 +94,7 @@ class Record:
         self.popularity = max(self.popularity, other.popularity)
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name in _FIELDS if (value := getattr(self, name))}
+        return dict(filter(itemgetter(1), zip(_FIELDS, _values(self), strict=True)))
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Record":
@@ -106,6 +105,7 @@ class Record:
 
 
 _FIELDS = tuple(each.name for each in fields(Record))
+_values = attrgetter(*_FIELDS)
 dump_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -122,7 +122,7 @@ def id_scheme(id: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def name_key(name: str) -> str:
     """A name without case, accents, spaces or punctuation, so that "EE. UU." is "EEUU". Indexes store these keys."""
-    words = _WORD.findall(_POSSESSIVE.sub("", fold(name).replace("&", " and ")))
+    words = _WORD.findall(fold(name).replace("&", " and ").removesuffix("'s"))
     if len(words) > 1:
         words[0] = _SHORT_FORMS.get(words[0], words[0])
     return "".join(words)

@@ -35,6 +35,7 @@ def logic_v2(pairs):
 
 MATCHERS = {
     "samewho": lambda pairs: (match(pair.a, pair.b, type=pair.type).match for pair in pairs),
+    "rules alone": lambda pairs: (compare(pair.a, pair.b, pair.type).match for pair in pairs),
     "samewho, no type": lambda pairs: (match(pair.a, pair.b).match for pair in pairs),
     "samewho --strict": lambda pairs: (match(pair.a, pair.b, strict=True).match for pair in pairs),
     "WRatio": lambda pairs: (fuzz.WRatio(pair.a, pair.b, processor=utils.default_process) >= 80 for pair in pairs),
@@ -63,7 +64,7 @@ def report(title, pairs, warm_up):
 
 
 def calibration(pairs):
-    scored = [(compare(pair.a, pair.b, pair.type).score, pair.same) for pair in pairs]
+    scored = [(match(pair.a, pair.b, type=pair.type).score, pair.same) for pair in pairs]
     for low, high in ((0, 0.001), (0.001, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.001)):
         scores, same = zip(*((score, same) for score, same in scored if low <= score < high), strict=True)
         mean, true = sum(scores) / len(same), sum(same) / len(same)

@@ -1,4 +1,6 @@
+import gc
 import unicodedata
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +9,8 @@ from hypothesis import strategies as st
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import fold
 from samewho.model import TYPES, InputError
-from samewho.names import Aliases, NameIndex, ambiguity, compare, keys, match, normal_form, relation
+from samewho.names import Aliases, NameIndex, ambiguity, compare, keys, match, normal_form, postings, relation
+from samewho.names.person_name import read_any_person, read_person
 
 REVERSE = {"short": "long", "long": "short"}
 
@@ -27,6 +30,7 @@ MATCHES = cases("""
     PER | equal | Juan Pablo II | Pope John Paul II
     PER | equal | Mahmood Ahmadinejad | Mahmoud Ahmadinejad
     PER | equal | Mr Blair | Blair
+    PER | equal | Анатолий Чубайс | Anatoly Chubais
     PER | short | Mr Blair | Tony Blair
     PER | short | Blair | Tony Blair
     PER | short | Mr. Dravenport | Cornelius Dravenport
@@ -62,6 +66,10 @@ MATCHES = cases("""
     ORG | short | Boeing | Boeing Co.
     ORG | short | Telefónica | Telefónica, S.A.
     ORG | short | Pellam | Pellam Group
+    ORG | short | Pellam | Pellam.com
+    ORG | short | Le Figaro | Le Figaro Magazine
+    ORG | short | PDVSA | Petróleos de Venezuela, S.A.
+    ORG | short | Gobierno de Jalisco | Gobierno del Estado de Jalisco
     ORG | short | N.C.T. | Northern Canal Trust
     ORG | short | BBC | British Broadcasting Corporation
     ORG | short | Nato | North Atlantic Treaty Organisation
@@ -136,6 +144,22 @@ APART = cases("""
     PER | Blair | Blain
     PER | Tony | Tony Blair
     PER | Karan Kapoor | Karel Čapek
+    PER | Pluto | Plato
+    PER | Irfan Hadžić | Goran Hadžić
+    PER | Ante Plenković | Andrej Plenković
+    PER | John III of Sweden | John III of Portugal
+    ORG | PRD | Partido de la Liberación Dominicana
+    ORG | Solihull College | Solihull Hospital
+    ORG | Chan Zuckerberg Biohub Chicago | Chan Zuckerberg Biohub Boston
+""")
+RESEMBLANCES = cases("""
+    PER | Nacho Olabarri | Juan Ignacio Olabarri
+    PER | C. Dravenporte | Cornelius Dravenport
+    PER | Dravenport C. | Cornelius Dravenport
+    PER | Procopius | Procopio de Cesarea
+    ORG | Pellam Records | Pellam Studios
+    ORG | Federación Argelina de Balonmano | Asociación Argelina de Balonmano
+    ORG | NCWT | Northern Canal and Waterway Heritage Trust
 """)
 words = st.sampled_from(sorted({word for row in MATCHES + CONFLICTS for name in row[-2:] for word in name.split()}))
 names = st.lists(words, min_size=1, max_size=4).map(" ".join) | st.text(max_size=10)
@@ -167,6 +191,29 @@ def test_near_names_conflict(type, a, b):
 def test_other_names_stay_apart(type, a, b):
     assert not match(a, b, type=type)
     assert not match(a, b)
+
+
+@pytest.mark.parametrize(("type", "a", "b"), RESEMBLANCES)
+def test_resemblance_joins_a_pair_but_not_the_names_of_a_corpus(type, a, b):
+    found = match(a, b, type=type)
+    assert (found.match, found.rule, found.relation) == (True, "resemblance", "compatible")
+    assert not compare(a, b, type)
+
+
+@settings(max_examples=300)
+@given(names.filter(str.isalnum) | st.lists(words.filter(str.isalnum), min_size=1, max_size=4).map(" ".join), st.data())
+def test_the_last_resort_is_symmetric_and_only_adds_matches(a, data):
+    b, type = f"{data.draw(words)} {a[:-1]}", data.draw(types)
+    if any(map(str.isalnum, b)):
+        forward, backward, ruled = match(a, b, type=type), match(b, a, type=type), compare(a, b, type)
+        assert (forward.score, forward.rule) == (backward.score, backward.rule)
+        assert forward == ruled or (forward.rule == "resemblance" and not ruled)
+
+
+@settings(max_examples=300)
+@given(names)
+def test_plain_names_are_read_as_any_other(name):
+    assert astuple(read_person(name)) == astuple(read_any_person(name))
 
 
 def test_a_name_survives_a_line_break_a_slip_and_a_wrong_type():
@@ -236,6 +283,14 @@ def test_the_index_finds_what_brute_force_finds():
     index = NameIndex(items)
     assert brute <= {(a, b) for a, b, _ in index.matched_pairs()}
     assert len(list(index.pairs())) < 2 * len(brute)
+
+
+def test_an_index_of_several_batches_finds_the_same_pairs(monkeypatch):
+    index = NameIndex((name, row[0]) for row in MATCHES for name in row[-2:])
+    whole = list(index.pairs())
+    monkeypatch.setattr(postings, "_BATCH", 7)
+    assert list(index.pairs()) == whole == sorted(set(whole))
+    assert gc.isenabled()
 
 
 def test_people_who_only_share_a_surname_are_not_candidates():

@@ -78,7 +78,7 @@ TRANSLATIONS = _COUNTRIES | _CITIES | _meanings("""
     affair asunto, applied aplicado aplicada, autonomous autonomo autonoma, basque vasco vasca,
     catholic catolico catolica, change cambio, chemistry quimica, child nino, climate clima climatico,
     defense defensa defence, development desarrollo, education educacion, energy energia, engineering ingenieria,
-    environment ambiente ambiental environmental, food alimento alimentacion, football futbol, foreign exterior,
+    environment ambiente ambiental environmental, food alimento alimentacion, football futbol soccer, foreign exterior,
     health salud sanitario sanitaria sanidad, higher superior, history historia, maritime maritimo maritima,
     human humano humana, international internacional, justice justicia, labor labour trabajo, mathematics matematica,
     national nacional, physics fisica, research investigacion, resource recurso, right derecho, royal real,

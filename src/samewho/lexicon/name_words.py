@@ -15,10 +15,12 @@ _PLAIN = str.maketrans(
 
 def fold(text: str) -> str:
     """Lower case without diacritics, so that "Ñ" is "n". Composed and decomposed input give the same result."""
-    if text.isascii():
-        return text.lower().replace("`", "'")
-    lower = unicodedata.normalize("NFKD", text.replace("´", "'")).casefold()
-    return _COMBINING.sub("", unicodedata.normalize("NFKD", lower)).translate(_PLAIN)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.replace("´", "'"))
+        text = _COMBINING.sub("", text.casefold())
+        if not text.isascii():
+            return _COMBINING.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN)
+    return text.lower().replace("`", "'")
 
 
 def words(text: str) -> frozenset[str]:

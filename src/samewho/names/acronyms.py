@@ -27,6 +27,8 @@ def initials(words: Sequence[str]) -> set[str]:
         found.add("".join([word[0] for word in words if word in main or word in ("of", "de")]))
     if len(main) > 2 and main[-1] in LEGAL_FORMS:
         found.add(letters[:-1])
+    if len(main[-1]) == 2:  # Petróleos de Venezuela SA and Burnley FC keep their last word whole
+        found.update([each + main[-1][1] for each in found if each[-1] == main[-1][0]])
     return found
 
 

@@ -21,7 +21,7 @@ from samewho.names.things import foreign_acronym
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, Word
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 1
+KEYS_VERSION = 2
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20
@@ -72,7 +72,7 @@ def _given_forms(first: NamePart) -> tuple[str, ...]:
 def _whole_name_keys(person: Person) -> list[str]:
     first, last = person.parts[0], person.parts[-1]
     sounds = [each.sound for each in person.parts]
-    found = ["=" + person.joined, "=" + "".join(sounds), "=" + "".join(sorted(sounds))]
+    found = list({"=" + person.joined, "=" + "".join(sounds), "=" + "".join(sorted(sounds))})
     if person.generation.isdigit():
         found.append(f"={regnal(person)}")
     if not last.known and first.text in REGNAL_NAMES:
@@ -82,39 +82,34 @@ def _whole_name_keys(person: Person) -> list[str]:
     return found
 
 
-def _person_anchors(person: Person) -> list[str]:
-    first, last = person.parts[0], person.parts[-1]
-    found = _whole_name_keys(person)
-    if len(person.parts) == 1:
-        found += [first.sound, *(() if first.known else _lone_slips(first))] if len(first.text) > 1 else []
-        return [*found, f"#{person.joined}"] if person.acronym else found
-    middle = f" {person.parts[1].text[0]} " if len(person.parts) > 2 and len(first.text) > 1 else " "
-    found += [given + middle + last.sound for given in _given_forms(first)]
-    if len(first.text) > 1:
-        if not last.known:
-            found += _surname_slips(first, last)
-        if not (first.known and last.known):
-            found += _given_name_slips(first, last)
-        if not (first.known or last.known):
-            found += _double_slips(first, last)
-    return found
-
-
-def _person_offers(person: Person) -> list[str]:
+def _person_keys(person: Person) -> tuple[list[str], list[str]]:
+    """Anchors and offers."""
     parts = person.parts if len(person.parts) <= _PAIRED else (*person.parts[: _PAIRED - 2], *person.parts[-2:])
     first, last = parts[0], parts[-1]
-    found = [*_whole_name_keys(person), last.sound, *_lone_slips(last)]
+    own = _whole_name_keys(person)
+    offered = [*own, last.sound, *_lone_slips(last)]
     if len(parts) == 1:
-        return found
-    found += [each.sound for each in person.parts[:-1] if person.generation or not (each.is_given and each.known)]
-    for place, given in enumerate(parts[:-1]):
+        own += [first.sound, *(() if first.known else _lone_slips(first))] if len(first.text) > 1 else []
+        return [*own, f"#{person.joined}"] if person.acronym else own, offered
+    for each in person.parts[:-1]:
+        if person.generation or not (each.is_given and each.known):
+            offered.append(each.sound)
+    for place, given in enumerate(parts[:-1], 1):
         for form in (given.text[0], *_given_forms(given)):
-            found += [f"{form} {later.sound}" for later in parts[place + 1 :]]
-            if place < len(parts) - 2:
-                found += [f"{form} {a.text[0]} {b.sound}" for a, b in combinations(parts[place + 1 :], 2)]
+            for number, later in enumerate(parts[place:], place):
+                offered.append(f"{form} {later.sound}")
+                for middle in parts[place:number]:
+                    offered.append(f"{form} {middle.text[0]} {later.sound}")
     if len(parts) > 2:
-        found.append("#" + "".join([each.text[0] for each in parts]))
-    return [*found, *_surname_slips(first, last), *_given_name_slips(first, last), *_double_slips(first, last)]
+        offered.append("#" + "".join([each.text[0] for each in parts]))
+    between = f" {parts[1].text[0]} " if len(parts) > 2 and len(first.text) > 1 else " "
+    for form in _given_forms(first):
+        own.append(form + between + last.sound)
+    surname, given_name, both = _surname_slips(first, last), _given_name_slips(first, last), _double_slips(first, last)
+    offered += surname + given_name + both
+    if len(first.text) > 1 and not (first.known and last.known):
+        own += given_name if last.known else surname + given_name if first.known else surname + given_name + both
+    return own, offered
 
 
 def _by_rarity(thing: Thing) -> list[Term]:
@@ -189,25 +184,19 @@ def _readings(name: Name, type: str | None) -> tuple[Person | None, Thing | None
     return person if person and person.parts else None, thing if thing and thing.terms else None
 
 
-def anchors(name: Name, type: str | None, aliases: Aliases | None = None) -> set[str]:
+def anchors_and_offers(name: Name, type: str | None, aliases: Aliases | None = None) -> tuple[list[str], list[str]]:
+    """A key may come more than once."""
     person, thing = _readings(name, type)
-    found = set(_person_anchors(person) if person else ())
+    own, offered = _person_keys(person) if person else ([], [])
     if thing:
-        found.update(_thing_anchors(thing))
-    if aliases and aliases.partners(name.text):
-        found.add(f"@{plain(name.text)}")
-    return found or {f"={plain(name.text)}"}
-
-
-def offers(name: Name, type: str | None, aliases: Aliases | None = None) -> list[str]:
-    person, thing = _readings(name, type)
-    found = _person_offers(person) if person else []
-    if thing:
-        found += _thing_offers(thing)
-    found = found or [f"={plain(name.text)}"]
-    if aliases:
-        found += [f"@{partner}" for partner in aliases.partners(name.text)]
-    return found
+        own += _thing_anchors(thing)
+        offered += _thing_offers(thing)
+    if not own:
+        own, offered = [f"={plain(name.text)}"], [f"={plain(name.text)}"]
+    if aliases and (partners := aliases.partners(name.text)):
+        own.append(f"@{plain(name.text)}")
+        offered += [f"@{partner}" for partner in partners]
+    return own, offered
 
 
 class Keys(NamedTuple):
@@ -219,8 +208,7 @@ class Keys(NamedTuple):
 
 def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> Keys:
     """The keys with which a table finds the same candidates as `NameIndex`."""
-    parsed = read(name)
-    own, offered = sorted(anchors(parsed, type, aliases)), sorted(set(offers(parsed, type, aliases)))
+    own, offered = (sorted(set(found)) for found in anchors_and_offers(read(name), type, aliases))
     return Keys(
         filed=(*(f"a:{key}" for key in own), *(f"o:{key}" for key in offered)),
         lookup=(*(f"a:{key}" for key in offered), *(f"o:{key}" for key in own)),

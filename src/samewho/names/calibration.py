@@ -19,6 +19,7 @@ class Evidence(NamedTuple):
     rule: str | None
     relation: Relation
     features: dict[str, float] | None = None
+    settled: bool = True  # False where the rules could only say that the words do not line up
 
     def reversed(self) -> "Evidence":
         if self.relation not in ("short", "long"):
@@ -26,8 +27,10 @@ class Evidence(NamedTuple):
         return Evidence(self.rule, "long" if self.relation == "short" else "short", self.features)
 
 
-UNLIKE = Evidence(None, "different")
+APART = Evidence(None, "different")
 CONFLICT = Evidence(None, "conflict")
+UNLIKE = Evidence(None, "different", settled=False)
+OVERLAP = Evidence(None, "conflict", settled=False)
 EQUAL = Evidence("equal", "equal")
 
 _DECIDED = {
@@ -45,14 +48,20 @@ def weights() -> dict[str, float]:
     return dict(json.loads(text)["weights"])
 
 
+@cache
+def _verdict(thousandths: int, rule: str | None, relation: Relation) -> Match:
+    score = thousandths / 1000
+    if score >= THRESHOLD:
+        return Match(True, score, rule, "compatible" if relation == "equal" and score < _SURE else relation)
+    return Match(False, score, None, relation if relation in ("short", "long") else "different")
+
+
 def judge(evidence: Evidence) -> Match:
-    rule, relation, features = evidence
+    rule, relation, features, _ = evidence
     if features is None:
         return _DECIDED[relation]
     weight, log_odds = weights(), 0.0
     for feature, value in features.items():
-        log_odds += weight.get(feature, 0.0) * value
-    score = round(0.5 + 0.5 * math.tanh(log_odds / 2), 3)
-    if score >= THRESHOLD:
-        return Match(True, score, rule, "compatible" if relation == "equal" and score < _SURE else relation)
-    return Match(False, score, None, relation if relation in ("short", "long") else "different")
+        if value:
+            log_odds += weight.get(feature, 0.0) * value
+    return _verdict(int(500.5 + 500 * math.tanh(log_odds / 2)), rule, relation)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from samewho.lexicon.name_things import BODIES, GENERIC, PLACE_KINDS, QUALIFIERS
 from samewho.lexicon.name_words import fold
-from samewho.names.calibration import EQUAL, UNLIKE, Evidence, judge
+from samewho.names.calibration import APART, EQUAL, Evidence, judge
 from samewho.names.people import compare_people
 from samewho.names.person_name import Person, read_person
 from samewho.names.result import Match, Relation
@@ -79,27 +79,29 @@ class Name:
 read = lru_cache(maxsize=1 << 16)(Name)
 
 
+def look_like_people(a: Name, b: Name) -> bool:
+    return (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
+
+
 def weigh(a: Name, b: Name, type: str | None) -> Evidence:
     """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
     if a.text == b.text:
         return EQUAL
-    if type == "PER" or (
-        type is None and (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
-    ):
+    if type == "PER" or (type is None and look_like_people(a, b)):
         first, second = a.person(), b.person()
         if first.parts and second.parts:
             found = compare_people(first, second)
             # A firm may be named after a person, and two letters are too few to stand for one.
-            if type or found is not UNLIKE or max(len(a.thing().acronym), len(b.thing().acronym)) < 3:
+            if type or found.relation != "different" or max(len(a.thing().acronym), len(b.thing().acronym)) < 3:
                 return found
     one, other = a.thing(type), b.thing(type)
     if one.terms and other.terms:
         return compare_things(one, other, type)
-    return EQUAL if fold(a.text).split() == fold(b.text).split() else UNLIKE
+    return EQUAL if fold(a.text).split() == fold(b.text).split() else APART
 
 
 def compare(a: str, b: str, type: str | None = None, lang: str | None = None) -> Match:
-    """Compares two names, unchecked. The rules of both languages always apply, as texts mix names from both."""
+    """Compares two names by the rules alone, unchecked. Those of both languages always apply, as texts mix names."""
     return judge(weigh(read(a), read(b), type))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from samewho.model import LANGUAGES, TYPES, InputError
 from samewho.names import replicancia
-from samewho.names.comparison import compare
 from samewho.names.pairs import ALIAS, Aliases, LearnedPairs
+from samewho.names.resemblance import compare_closely
 from samewho.names.result import DIFFERENT, Match
 
 # Far above any real name, and above 200 long words.
@@ -20,13 +20,13 @@ def _check_name(name: object) -> None:
             f"The name {name[:40]!r}… has {len(name):,} characters, and the limit is {MAX_CHARACTERS:,}. "
             "Pass a name, not a whole text."
         )
-    if not any(map(str.isalnum, name)):
+    if not (name[:1].isalnum() or any(map(str.isalnum, name))):
         raise InputError(f"The name {name[:40]!r} is empty: it has no letter or digit. Give two names to compare.")
 
 
 def _choice(value: str | None, choices: tuple[str, ...], what: str) -> str | None:
-    if value is None:
-        return None
+    if value is None or value in choices:
+        return value
     for choice in choices:
         if str(value).casefold() == choice.casefold():
             return choice
@@ -74,7 +74,7 @@ def match_learning(
     _check_name(a)
     _check_name(b)
     type, lang = _choice(type, TYPES, "type"), _choice(lang, LANGUAGES, "language")
-    found = _strict(a, b, learned) if strict else compare(a, b, type, lang)
+    found = _strict(a, b, learned) if strict else compare_closely(a, b, type)
     if aliases is not None and found.relation != "equal" and (a, b) in _as_aliases(aliases):
         return ALIAS
     return found

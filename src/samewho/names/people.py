@@ -8,15 +8,13 @@ from rapidfuzz.distance import OSA
 from samewho.lexicon.name_things import TRANSLATIONS
 from samewho.lexicon.name_variants import REGNAL_NAMES
 from samewho.model import Gender
-from samewho.names.calibration import CONFLICT, EQUAL, UNLIKE, Evidence
-from samewho.names.person_name import NamePart, Person
+from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
+from samewho.names.person_name import LISTED, NamePart, Person
 from samewho.names.result import Relation
 from samewho.names.words import MAX_WORDS, lone_slip, misread, run_together, slip
 
 # A middle word that this share of people have as a surname is taken for the first of two surnames.
 _COMMON_SURNAME = 2e-4
-
-
 # Given names that differ in at most this share of their letters may be two languages' forms of one name.
 _COGNATE = 0.4
 
@@ -28,7 +26,7 @@ class Likeness(NamedTuple):
     edits: int = 0
 
 
-_SAME = Likeness("same")
+_SAME, _INITIAL = Likeness("same"), Likeness("initial")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -36,11 +34,11 @@ def _likeness(a: NamePart, b: NamePart, is_surname: bool) -> Likeness | None:
     if a.text == b.text:
         return _SAME
     if len(a.text) == 1 or len(b.text) == 1:
-        return Likeness("initial") if a.text[0] == b.text[0] and not is_surname else None
+        return _INITIAL if a.text[0] == b.text[0] and not is_surname else None
     if not is_surname:
         if a.text in b.stands_for or b.text in a.stands_for or _share_a_full_name(a, b):
             return Likeness("nickname")
-        if _differ_in_gender(a, b):
+        if differ_in_gender(a, b):
             return None
     if a.sound == b.sound:
         return Likeness("spelling")
@@ -52,7 +50,7 @@ def _cognate(a: NamePart, b: NamePart) -> Likeness | None:
     """Joaquín and Joaquim, Juan and John, Max and Maximilian. Only a rare surname lets such given names meet."""
     if REGNAL_NAMES.get(a.text, a.text) == REGNAL_NAMES.get(b.text, b.text):
         return Likeness("cognate")
-    if a.sound[:2] != b.sound[:2] or min(len(a.text), len(b.text)) < 3 or _differ_in_gender(a, b):
+    if a.sound[:2] != b.sound[:2] or min(len(a.text), len(b.text)) < 3 or differ_in_gender(a, b):
         return None
     if a.sound.startswith(b.sound) or b.sound.startswith(a.sound):
         return Likeness("cognate")
@@ -67,7 +65,7 @@ def _share_a_full_name(a: NamePart, b: NamePart) -> bool:
     return a.text[:3] == b.text[:3] and any(name in b.stands_for for name in a.stands_for)
 
 
-def _differ_in_gender(first: NamePart, second: NamePart) -> bool:
+def differ_in_gender(first: NamePart, second: NamePart) -> bool:
     """By the lists, or by the ending alone: Mario and María, Daniel and Daniela."""
     if first.gender and second.gender:
         return first.gender != second.gender
@@ -94,9 +92,10 @@ def _align(short: Person, long: Person) -> list[tuple[int, Likeness]] | None:
         is_surname = number == len(short.parts) - 1
         best = None
         for candidate in range(place, number + spare + 1):
-            likeness = _likeness(part, long.parts[candidate], is_surname)
+            other = long.parts[candidate]
+            likeness = _SAME if part is other else _likeness(part, other, is_surname)
             if not likeness and not is_surname and not short.parts[-1].known and (number or not candidate):
-                likeness = _cognate(part, long.parts[candidate])
+                likeness = _cognate(part, other)
             if likeness is _SAME:
                 best = candidate, likeness
                 break
@@ -124,7 +123,8 @@ def _unaligned(a: Person, b: Person) -> Evidence:
             openers[0].is_given != openers[1].is_given and min(part.given for part in openers) < 1e-6
         ):
             return Evidence("word order", "compatible", {"person": 1, "person: word order": 1})
-    return CONFLICT if len(first) > 1 and not set(first).isdisjoint(second) else UNLIKE
+        return CONFLICT
+    return OVERLAP if len(first) > 1 and not set(first).isdisjoint(second) else UNLIKE
 
 
 def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Evidence:
@@ -152,7 +152,7 @@ def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Evid
         second = last and len(long.parts) > 2 and _is_common_surname(long.parts[-2])
         return Evidence("surname", "short", features | {"person: surname": 1, "person: skips a surname": second})
     if place:
-        return UNLIKE
+        return APART
     if short.generation and short.generation == long.generation:  # Charles VI and Charles VI of France
         return Evidence("fuller name", "short", {"person": 1})
     if word.known and word.is_given:
@@ -172,49 +172,61 @@ def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> 
     """Each of the shorter name's words has a version in the longer name."""
     kinds = [likeness.kind for _, likeness in links]
     first, last = links[0][0], links[-1][0]
-    slips, extra = kinds.count("slip"), len(long.parts) - len(short.parts)
-    cognates = kinds.count("cognate")
+    slips, cognates, extra = "slip" in kinds, "cognate" in kinds, len(long.parts) - len(short.parts)
     if (slips or cognates) and not _is_otherwise_sure(links, short, long):
         return UNLIKE
-    if first and (kinds[0] == "nickname" or len(long.parts[first].text) == 1 or _genders_differ(short, long)):
+    if first and (len(long.parts[first].text) == 1 or genders_differ(short, long)):
         return CONFLICT
+    if first and kinds[0] == "nickname":
+        return OVERLAP
     if len(links) > 2 and kinds[1] != "slip" and len(short.parts[1].text) == 1 and links[1][0] > first + 1:
         return CONFLICT  # George W. Bush and George H. W. Bush
-    pairs = [(part, long.parts[place]) for part, (place, _) in zip(short.parts, links, strict=True)]
-    skipped = [long.parts[place] for place in range(links[-2][0] + 1, last)]
-    changed = sum(
-        likeness.edits / max(len(a.text), len(b.text)) for (_, likeness), (a, b) in zip(links, pairs, strict=True)
-    )
-    features = {
-        "person": 1,
-        "person: rarity": pairs[-1][1].rarity - 4 if kinds[-1] != "slip" else 0,
-        "person: same words": not extra,
-        "person: first name left out": first > 0 and long.parts[0].is_given,
-        "person: initial for a later name": first > 0 and kinds[0] == "initial",
-        "person: last name left out": last < len(long.parts) - 1,
-        "person: skips a surname": any(map(_is_common_surname, skipped)),
-        "person: nickname": "nickname" in kinds,
-        "person: slips": slips,
-        "person: cognates": cognates,
-        "person: rarity of a misspelt name": (slips + cognates > 0)
-        * (min(sum(min(a.rarity, b.rarity) for a, b in pairs), 14) - 9),
-        "person: no word the same": not {"same", "spelling"}.intersection(kinds),
-        "person: slip in a name left incomplete": bool(slips + cognates and extra),
-        "person: letters changed": changed,
-        "person: slip between listed names": any(
-            kind == "slip" and max(a.rarity, b.rarity) < 6.2 for kind, (a, b) in zip(kinds, pairs, strict=True)
-        ),
-    }
+    features = {"person": 1.0}
+    if kinds[-1] != "slip":
+        features["person: rarity"] = long.parts[last].rarity - 4
+    if not extra:
+        features["person: same words"] = 1
+    if first:
+        features["person: first name left out"] = long.parts[0].is_given
+        features["person: initial for a later name"] = kinds[0] == "initial"
+    if last < len(long.parts) - 1:
+        features["person: last name left out"] = 1
+    if last - links[-2][0] > 1:
+        features["person: skips a surname"] = any(map(_is_common_surname, long.parts[links[-2][0] + 1 : last]))
+    if "nickname" in kinds:
+        features["person: nickname"] = 1
+    if slips or cognates:
+        features |= _misspelling(short, long, links)
     numbered = short.generation and short.generation == long.generation
     if last < len(long.parts) - 1 and not numbered and all(part.is_given for part in short.parts):
         return Evidence("given name", "short", features | {"person: given name": 1})
-    shortens = extra > 0 or any(len(a.text) == 1 < len(b.text) for a, b in pairs)
-    lengthens = any(len(b.text) == 1 < len(a.text) for a, b in pairs)
+    shortens, lengthens = extra > 0, False
+    if "initial" in kinds:
+        own = [len(part.text) == 1 for part, kind in zip(short.parts, kinds, strict=True) if kind == "initial"]
+        shortens, lengthens = shortens or any(own), not all(own)
     relation: Relation = "compatible" if shortens and lengthens else "short" if shortens else "long"
     if not shortens and not lengthens:
-        unsure = cognates or "nickname" in kinds or features["person: slip between listed names"]
+        unsure = cognates or "nickname" in kinds or features.get("person: slip between listed names")
         relation = "compatible" if unsure else "equal"
-    return Evidence(_rule(kinds, extra, surnames_only=first > 0 and not short.parts[0].is_given), relation, features)
+    return Evidence(_rule(kinds, extra, first > 0 and not short.parts[0].is_given), relation, features)
+
+
+def _misspelling(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> dict[str, float]:
+    rarity, changed, cognates, listed = 0.0, 0.0, 0, False
+    for own, (place, (kind, edits)) in zip(short.parts, links, strict=True):
+        other = long.parts[place]
+        rarity += own.rarity if own is other else min(own.rarity, other.rarity)
+        if edits:
+            changed += edits / max(len(own.text), len(other.text))
+        cognates += kind == "cognate"
+        listed = listed or (kind == "slip" and own.rarity < LISTED and other.rarity < LISTED)
+    return {
+        "person: cognates": cognates,
+        "person: rarity of a misspelt name": min(rarity, 14) - 9,
+        "person: slip in a name left incomplete": len(short.parts) < len(long.parts),
+        "person: letters changed": changed,
+        "person: slip between listed names": listed,
+    }
 
 
 def _is_otherwise_sure(links: list[tuple[int, Likeness]], short: Person, long: Person) -> bool:
@@ -240,7 +252,7 @@ def _rule(kinds: list[Kind], extra: int, surnames_only: bool) -> str:
     return "spelling"
 
 
-def _genders_differ(a: Person, b: Person) -> bool:
+def genders_differ(a: Person, b: Person) -> bool:
     first, second = _gender(a), _gender(b)
     return bool(first and second and first != second)
 
@@ -250,7 +262,7 @@ def _compare_words(short: Person, long: Person) -> Evidence:
         return EQUAL
     if short.generation and regnal(short) and regnal(short) == regnal(long):
         return Evidence("translation", "equal", {"person": 1, "person: same words": 1})
-    for a, b in ((short, long), (long, short)):
+    for a, b in ((short, long), (long, short)) if short.acronym or long.acronym else ():
         if a.acronym and a.joined == "".join(part.text[0] for part in b.parts):
             return Evidence("acronym", "short" if a is short else "long", {"acronym": 1})
     if not short.mask & long.mask or len(long.parts) > MAX_WORDS:
@@ -258,7 +270,7 @@ def _compare_words(short: Person, long: Person) -> Evidence:
     links = _align(short, long)
     if links is None:
         return _unaligned(short, long)
-    if (short.title_gender or long.title_gender) and links[0][0] and _genders_differ(short, long):
+    if (short.title_gender or long.title_gender) and links[0][0] and genders_differ(short, long):
         return CONFLICT
     return _single(short, long, *links[0]) if len(links) == 1 else _several(short, long, links)
 
@@ -268,6 +280,8 @@ def compare_people(a: Person, b: Person) -> Evidence:
     if len(a.parts) > len(b.parts) or (len(a.parts) == len(b.parts) and a.joined > b.joined):
         return compare_people(b, a).reversed()
     found = _compare_words(a, b)
+    if not (a.titled or a.generation or b.generation or a.nicknamed or b.nicknamed):
+        return found
     if found.rule is None and (a.nicknamed or b.nicknamed):
         other = compare_people(a.nicknamed or a, b.nicknamed or b)
         if other.rule:

@@ -7,17 +7,23 @@ from functools import lru_cache
 
 from samewho.lexicon.name_frequencies import given_name_gender, shares
 from samewho.lexicon.name_variants import NICKNAMES
-from samewho.lexicon.name_words import ARTICLES, FEMALE_TITLES, MALE_TITLES, PARTICLES, POSTNOMINALS, TITLES
+from samewho.lexicon.name_words import ARTICLES, FEMALE_TITLES, MALE_TITLES, PARTICLES, POSTNOMINALS, TITLES, fold
 from samewho.model import Gender
-from samewho.names.words import ROMAN, Word, capitals, key, mask, sound, split
+from samewho.names.words import ROMAN, Word, capitals, key, mask, romanised, sound, split
 
 # The share that an unlisted name is taken to have: a little below the rarest listed one.
 UNLISTED = 5e-7
+# Every listed name has a lower rarity than this.
+LISTED = 6.2
 # Two names that this share of people bear are two names, however alike: Gates and Cates, Selena and Serena.
 _KNOWN = 3e-5
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "hijo": "jr", "sr": "sr", "snr": "sr", "senior": "sr"}
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|(?<=\s)["“«][^"“”«»]*["”»](?=\s)""")
 _NICKNAME = re.compile(r"""(?<=\s)["“«]([^"“”«»]*)["”»](?=\s)""")
+# A name without these words, in plain capitalised words, is just the sequence of its words.
+_SPECIAL = frozenset().union(
+    TITLES, PARTICLES, ARTICLES, POSTNOMINALS, ROMAN, _GENERATIONS, (n for n in NICKNAMES if "_" in NICKNAMES[n][0])
+)
 _VOWEL = re.compile("[aeiouy]")
 
 
@@ -32,24 +38,21 @@ class NamePart(Word):
 
 @lru_cache(maxsize=1 << 18)
 def part(text: str) -> NamePart:
+    if not text.isascii():
+        text = romanised(text)
     given = shares("female").get(text, 0.0) + shares("male").get(text, 0.0)
     surname = shares("surname").get(text, 0.0)
-    spoken = sound(text) if len(text) > 1 else text
+    spoken, bits = text, 0
+    if len(text) > 1:
+        spoken = sound(text)
+        bits = mask(spoken)
     stands_for = NICKNAMES.get(text, ())
+    share = given + surname
+    rarity = -math.log10(share if share > UNLISTED else UNLISTED)
+    known = share >= _KNOWN or bool(stands_for)
     is_given = given > surname or (bool(stands_for) and surname < _KNOWN)
-    return NamePart(
-        text=text,
-        sound=spoken,
-        key=key(spoken),
-        mask=mask(spoken) if len(text) > 1 else 0,
-        rarity=-math.log10(max(given + surname, UNLISTED)),
-        known=given + surname >= _KNOWN or bool(stands_for),
-        given=given,
-        surname=surname,
-        is_given=is_given,
-        gender=given_name_gender(text) if is_given and given >= _KNOWN and not stands_for else None,
-        stands_for=stands_for,
-    )
+    gender = given_name_gender(text) if is_given and given >= _KNOWN and not stands_for else None
+    return NamePart(text, spoken, key(spoken), bits, rarity, known, given, surname, is_given, gender, stands_for)
 
 
 @dataclass(slots=True, eq=False)
@@ -151,6 +154,18 @@ def _parts(words: list[str], upper: list[str], all_upper: bool) -> tuple[NamePar
 
 
 def read_person(name: str) -> Person:
+    text = fold(name).replace(". ", " ")
+    words = text.split()
+    joined = "".join(words)
+    if not (joined.isalpha() and name.istitle() and _SPECIAL.isdisjoint(words)):
+        return read_any_person(name)
+    parts, bits = tuple(map(part, words)), 0
+    for each in parts:
+        bits |= each.mask
+    return Person(parts, joined, "", False, None, False, bits)
+
+
+def read_any_person(name: str) -> Person:
     person = _read(name)
     if (quoted := _NICKNAME.search(name)) and (nicknamed := _read(f"{quoted[1]} {name[quoted.end() :]}")).parts:
         person.nicknamed = nicknamed

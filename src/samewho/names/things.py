@@ -5,18 +5,19 @@ from functools import lru_cache
 
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
-from samewho.names.calibration import CONFLICT, EQUAL, UNLIKE, Evidence
+from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
 from samewho.names.person_name import part
 from samewho.names.result import Relation
-from samewho.names.thing_name import Term, Thing, legal_forms_conflict
+from samewho.names.thing_name import Term, Thing, legal_forms_conflict, marks_conflict
 from samewho.names.words import MAX_WORDS, common_start, lone_slip, misread, one_letter_apart, slip
 
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
 _SHORTEST_DOUBLE_SLIP = 9
 _INSTITUTIONS = BODIES | {"organization", "agency", "party"}
+_ORGANS = {"government", "senate", "congress", "assembly", "parliament", "legislature", "house", "chamber", "police"}
 _COUNTRIES = REGIONS | {"united state", "united kingdom"}
-_KINDS = BODIES | GENERIC | CLUB_WORDS
+KINDS = BODIES | GENERIC | CLUB_WORDS
 
 
 @lru_cache(maxsize=1 << 16)
@@ -50,7 +51,7 @@ class Alignment:
 def _align(a: Thing, b: Thing) -> Alignment:
     free_a, free_b = {}, dict(enumerate(b.terms))
     places, changes = [], []
-    texts: list[str | None] = [each.text for each in b.terms]
+    texts: list[str | None] = list(b.texts)
     for here, each in enumerate(a.terms):
         if each.text in texts:
             there = texts.index(each.text)
@@ -59,7 +60,9 @@ def _align(a: Thing, b: Thing) -> Alignment:
             del free_b[there]
         else:
             free_a[here] = each
-    for here, each in list(free_a.items()):
+    for here, each in list(free_a.items()) if free_b else ():
+        if not each.mask & b.mask:
+            continue
         for there, other in free_b.items():
             if each.mask & other.mask and (changed := _edits(each, other)) is not None:
                 places.append((here, there))
@@ -67,7 +70,7 @@ def _align(a: Thing, b: Thing) -> Alignment:
                 del free_a[here], free_b[there]
                 break
     abbreviated = False
-    if places and free_a and free_b:
+    if (a.upper or b.upper) and places and free_a and free_b:
         forward = _take_initials(a, free_a, free_b)
         backward = _take_initials(b, free_b, free_a)
         places += forward + [(here, there) for there, here in backward]
@@ -96,7 +99,7 @@ def foreign_acronym(name: Thing) -> str:
     if len(name.terms) < 3:
         return ""
     spanish = name.terms[0].text in _INSTITUTIONS and name.terms[0].text != name.words[0]
-    if spanish or (name.terms[-1].text in _INSTITUTIONS and not any(name.after_connector)):
+    if spanish or (name.terms[-1].text in _INSTITUTIONS and not name.after_connector):
         return "".join([each.text[0] for each in reversed(name.terms)])
     return ""
 
@@ -177,16 +180,16 @@ def _spelling(a: Thing, b: Thing, found: Alignment) -> Evidence:
 def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int]) -> Evidence:
     """A place's name drops only its kind ("City of London") or the larger place that follows it ("Paris, Texas")."""
     opens = places == list(range(len(places)))
-    of_a_place = len(places) > 1 and long.after_connector[len(places)] and long.words[-2] in ("of", "de")
+    of_a_place = len(places) > 1 and len(places) in long.after_connector and long.words[-2] in ("of", "de")
     if opens and (long.comma == len(places) or of_a_place):
         return Evidence("short form", "short", {"place: short form": 1})
     kinds = {each.text for each in left}
     if not kinds <= PLACE_KINDS:
-        return CONFLICT if kinds & QUALIFIERS else UNLIKE
+        return CONFLICT if kinds & QUALIFIERS else APART
     if len(short.terms) == 1 and short.terms[0].text in REGIONS and not kinds <= {"state", "republic", "kingdom"}:
         return CONFLICT
     if all(each.ordinary for each in short.terms) and len(short.terms) == 1:
-        return UNLIKE
+        return APART
     return Evidence("short form", "short", {"place: short form": 1})
 
 
@@ -197,14 +200,19 @@ def _is_vague(short: Thing, dropped: set[str]) -> bool:
     return common and not short.upper and not dropped <= GENERIC | CLUB_WORDS
 
 
+def _is_written_in(short: Thing, long: Thing) -> bool:
+    """Whether a name of one term stands in the other as it is written, and not as a plural or a translation."""
+    return short.joined in long.words or (len(short.words) > 1 and short.words == long.words[: len(short.words)])
+
+
 def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> Evidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
         return UNLIKE
-    if len(places) == 1 and short.joined not in long.words and not short.terms[0].place:
+    if len(places) == 1 and not (short.terms[0].place or _is_written_in(short, long)):
         return UNLIKE
-    country = len(places) <= 2 and " ".join([each.text for each in short.terms]) in _COUNTRIES
+    country = len(places) <= 2 and " ".join(short.texts) in _COUNTRIES
     only_places = country or all(each.place or each.text in QUALIFIERS for each in short.terms)
     if type == "LOC" or (only_places and type != "ORG"):
         return _short_place(short, long, left, places)
@@ -212,14 +220,16 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
     texts = {each.text for each in left}
     if (len(places) == 1 or only_places) and start and long.terms[start - 1].text in QUALIFIERS:
         return CONFLICT  # York and New York
-    if long.after_connector[start] and not texts <= CLUB_WORDS:
-        return UNLIKE  # England and the Bank of England
+    if start in long.after_connector and not texts <= CLUB_WORDS:
+        return APART  # England and the Bank of England
     if country and texts.isdisjoint(CLUB_WORDS):
-        return UNLIKE  # China and China Airlines
+        return APART  # China and China Airlines
     # "the Bank" or "the Daily" describes a body, and only its context says which.
-    if all(each.text in _KINDS for each in short.terms) or (len(places) == 1 and _is_vague(short, texts)):
+    if KINDS.issuperset(short.texts) or (len(places) == 1 and _is_vague(short, texts)):
         return Evidence(None, "short")
     rarities = [each.rarity for each in left if each.text not in GENERIC]
+    if texts == {"state"} and not _ORGANS.isdisjoint(short.texts) and any(each.place for each in short.terms):
+        rarities = []  # the Utah State Senate is the Utah Senate, though Utah State is not the University of Utah
     features = {
         "part": 1.0,
         "part: spelling changed": len(found.changed),
@@ -245,7 +255,7 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
 
 
 def _shares_only_kinds(a: Thing, b: Thing) -> bool:
-    return {each.text for each in a.terms}.intersection(each.text for each in b.terms) <= _KINDS
+    return set(a.texts).intersection(b.texts) <= KINDS
 
 
 def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
@@ -272,10 +282,10 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
     aligned = _align(a, b)
     if not aligned.places:
         return UNLIKE
-    if (a.marks - b.marks and b.marks - a.marks) or legal_forms_conflict(a, b):
+    if marks_conflict(a, b):
         return CONFLICT
     if aligned.left_a and aligned.left_b:
-        return CONFLICT if len(aligned.places) >= len(aligned.left_a) else UNLIKE
+        return OVERLAP if len(aligned.places) >= len(aligned.left_a) else UNLIKE
     if aligned.abbreviated and (aligned.left_b or _shares_only_kinds(a, b)):
         return UNLIKE
     if aligned.left_b:

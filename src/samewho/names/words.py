@@ -20,7 +20,8 @@ _MASK_BITS = 1024
 _SHORTEST_RUN = 10
 
 _WORD = re.compile(r"[^\W_]+|&")
-_CAPITALS = re.compile(r"\b(?:[A-ZÑÁÉÍÓÚ]\.?){2,}(?![^\W\d_])")
+# Here and in _SOUND, look-behinds come after the first letter, so that the search can leap to that letter.
+_CAPITALS = re.compile(r"[A-ZÑÁÉÍÓÚ](?<!\w.)\.?(?:[A-ZÑÁÉÍÓÚ]\.?)+(?![^\W\d_])")
 _POSSESSIVE = re.compile(r"(?<=[\w.]) ?'s\b")
 _ELISION = re.compile(r"\b[dl]'(?=[aeiouh])")
 _MISREAD = re.compile(r"0?[a-z]+(?:[01589]{1,2}[a-z]+)+|0[a-z]{3,}|[a-z]{4,}0")
@@ -30,9 +31,14 @@ _SOUNDS = {
     "ch": "k", "c": "k", "q": "k", "x": "ks", "w": "v", "z": "s", "y": "i", "j": "i", "h": "",
 }  # fmt: skip
 _SOUND = re.compile(
-    r"sch|tch|[ptk]h|ck|o[uo]|ee|ch(?=r)|c(?![ehi])|[qxwzy]|(?<=[aeiy])j(?![aeiou])|(?<=[aeiou])h(?![aeiou])"
+    r"sch|tch|ph|th|kh|ck|ou|oo|ee|ch(?=r)|c(?![ehi])|q|x|w|z|y|j(?<=[aeiy].)(?![aeiou])|h(?<=[aeiou].)(?![aeiou])"
 )
 _DOUBLE = re.compile(r"([a-z])(?=\1)")
+_CYRILLIC = str.maketrans(
+    dict(zip("абвгґдезиіклмнопрстуфыэ", "abvggdeziiklmnoprstufye", strict=True))
+    | {"ж": "zh", "х": "kh", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "shch", "є": "ye", "ю": "yu", "я": "ya"}
+    | dict.fromkeys("ъь", "")
+)
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 
@@ -40,6 +46,8 @@ ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in r
 def split(name: str) -> list[str]:
     """The folded words of a name, without punctuation or the possessive ending."""
     text = fold(name)
+    if text.replace(" ", "").isalnum():
+        return text.split()
     if "'" in text:
         text = _ELISION.sub("de ", _POSSESSIVE.sub("", text)).replace("'", "")
     return _WORD.findall(text)
@@ -50,7 +58,13 @@ def capitals(name: str) -> list[str]:
     if name.istitle() and "." not in name:
         return []
     found = _CAPITALS.findall(name if name.isascii() else unicodedata.normalize("NFC", name))
-    return [fold(word).replace(".", "") for word in found]
+    return [fold(word).replace(".", "") for word in found] if found else found
+
+
+def romanised(word: str) -> str:
+    """A folded Russian or Ukrainian word in Latin letters. An initial stays one letter."""
+    latin = word.translate(_CYRILLIC) or word
+    return latin[0] if len(word) == 1 else latin
 
 
 def run_together(a: str, b: str) -> bool:
@@ -72,11 +86,15 @@ def misread(text: str) -> bool:
     return len(text) > 3 and not text.isalpha() and _MISREAD.fullmatch(text) is not None
 
 
+def _respelt(found: re.Match[str]) -> str:
+    return _SOUNDS[found[0]]
+
+
 def sound(text: str) -> str:
     """One spelling for those that transliteration, doubled letters and misread digits give. Vowels are kept."""
-    if misread(text):
+    if not text.isalpha() and misread(text):
         text = text.translate(_MISREAD_DIGITS)
-    return _DOUBLE.sub("", _SOUND.sub(lambda found: _SOUNDS[found[0]], text))
+    return _DOUBLE.sub("", _SOUND.sub(_respelt, text))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -108,15 +126,14 @@ def key(word_sound: str) -> str:
     return word_sound[:6]
 
 
-def _most_edits(shorter: int, longer: int) -> int:
-    return 0 if shorter < 3 or longer < 4 else 1 if shorter < 6 or longer < 7 else 2
-
-
 def slip(a: Word, b: Word) -> int | None:
     """How many letters a typing or scanning slip changed; None if the words are too unlike for one."""
     if a.known and b.known:
         return None
-    most = _most_edits(*sorted((len(a.text), len(b.text))))
+    shorter, longer = len(a.text), len(b.text)
+    if shorter > longer:
+        shorter, longer = longer, shorter
+    most = 0 if shorter < 3 or longer < 4 else 1 if shorter < 6 or longer < 7 else 2
     if not a.mask & b.mask:
         return 1 if most and OSA.distance(a.sound, b.sound, score_cutoff=1) == 1 else None
     edits = min(OSA.distance(a.sound, b.sound), OSA.distance(a.text, b.text))

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,21 +13,30 @@ from scipy.special import expit
 import samewho.lexicon
 from samewho.lexicon.name_frequencies import shares
 from samewho.names.comparison import read, weigh
+from samewho.names.resemblance import Features, resemblance
 from samewho.training import names_statistics
-from samewho.training.names_pairs import FILES, LabelledPair, ancora_pairs, labelled_pairs, lookalikes
+from samewho.training.names_pairs import (
+    FILES,
+    LabelledPair,
+    ancora_pairs,
+    labelled_pairs,
+    lookalikes,
+    nearest_strangers,
+    stray_acronyms,
+)
+
+Bounds = tuple[float, float]
 
 FOLDER = Path(samewho.lexicon.__file__).parent / "data"
 _CREDIT = "# Format 1. Derived from the 1990 US Census, Spain's INE (ine.es), Wikidata, ROR and counts of news text.\n"
 # The L2 penalty: enough to keep the weight of a rare feature finite.
 _PENALTY = 0.3
 # A difference between two names may never count in their favour, whatever the scripted negatives suggest.
-_DIFFERENCES = re.compile(
-    "slip|changed|cognate|no word the same|skips|order|left over|syllables|lower case|later name|spelling"
-)
+_DIFFERENCES = re.compile("slip|changed|cognate|skips|order|left over|syllables|lower case|later name|spelling")
 _SLIPS = re.compile("slip|changed|cognate|spelling")
 # The small file must not drown among the large ones. Lookalikes grow with the square of the number of names, so
 # this weight scales the knowledge base's 67,000 people to a corpus that names about 12,000.
-_WEIGHT = {"opensanctions_name_bench": 3.0, "wikidata_pairs": 1.0, "ror_pairs": 1.0, "ancora": 1.0, "lookalikes": 0.03}
+_WEIGHT = {"opensanctions_name_bench": 3.0, "lookalikes": 0.03}
 
 
 def write_statistics(data: Path) -> None:
@@ -40,26 +50,54 @@ def write_statistics(data: Path) -> None:
     shares.cache_clear()
 
 
+def _by_rule(pair: LabelledPair) -> Features | None:
+    return weigh(read(pair.a), read(pair.b), pair.type).features
+
+
+def _by_resemblance(pair: LabelledPair) -> Features | None:
+    a, b = read(pair.a), read(pair.b)
+    return None if weigh(a, b, pair.type).settled else resemblance(a, b, pair.type)
+
+
+def _rule_bounds(feature: str) -> Bounds:
+    return -np.inf, 0.0 if _DIFFERENCES.search(feature) else np.inf
+
+
+def _resemblance_bounds(feature: str) -> Bounds:
+    """Likeness may only count for a match, and difference against: the scripted negatives are the most alike."""
+    if ":" not in feature or "extra" in feature:
+        return -np.inf, np.inf
+    return (-np.inf, 0.0) if "differ" in feature or "left" in feature else (0.0, np.inf)
+
+
 def _is_misspelt(pair: LabelledPair) -> bool:
     """Whether it would take a slip to join the names. Short forms of other people's names prove nothing."""
-    features = weigh(read(pair.a), read(pair.b), pair.type).features or {}
-    return any(value and _SLIPS.search(name) for name, value in features.items())
+    return any(value and _SLIPS.search(name) for name, value in (_by_rule(pair) or {}).items())
 
 
 def fit_weights(data: Path) -> dict[str, float]:
-    """Logistic regression on the tuning halves, on AnCora's training split and on lookalikes."""
+    """Two logistic regressions on the tuning halves and AnCora's training split, each with negatives of its own."""
     sources = {file: [pair for pair in labelled_pairs(data, file) if not pair.held_out] for file in FILES}
+    strangers = stray_acronyms([pair for pairs in sources.values() for pair in pairs])
+    strangers += nearest_strangers(data, "PER") + nearest_strangers(data, "ORG")
     sources["ancora"] = list(ancora_pairs(data, "train"))
-    sources["lookalikes"] = [
-        pair for type in ("PER", "ORG", "LOC") for pair in lookalikes(data, type) if _is_misspelt(pair)
-    ]
+    misspelt = [pair for type in ("PER", "ORG", "LOC") for pair in lookalikes(data, type) if _is_misspelt(pair)]
+    rules = _fit(sources | {"lookalikes": misspelt}, _by_rule, _rule_bounds)
+    return rules | _fit(sources | {"strangers": strangers}, _by_resemblance, _resemblance_bounds)
+
+
+def _fit(
+    sources: dict[str, list[LabelledPair]],
+    describe: Callable[[LabelledPair], Features | None],
+    bounds_of: Callable[[str], Bounds],
+) -> dict[str, float]:
     rows, labels, costs = [], [], []
     for source, pairs in sources.items():
         for pair in pairs:
-            if features := weigh(read(pair.a), read(pair.b), pair.type).features:
+            if features := describe(pair):
                 rows.append(features)
                 labels.append(pair.same)
-                costs.append(_WEIGHT[source])
+                costs.append(_WEIGHT.get(source, 1.0))
     names = sorted({name for row in rows for name in row})
     x = np.array([[row.get(name, 0.0) for name in names] for row in rows], dtype=float)
     y, cost = np.array(labels, dtype=float), np.array(costs)
@@ -69,7 +107,7 @@ def fit_weights(data: Path) -> dict[str, float]:
         value = cost @ (np.logaddexp(0, log_odds) - y * log_odds) + _PENALTY * weights @ weights / 2
         return float(value), x.T @ (cost * (expit(log_odds) - y)) + _PENALTY * weights
 
-    bounds = [(-np.inf, 0.0 if _DIFFERENCES.search(name) else np.inf) for name in names]
+    bounds = list(map(bounds_of, names))
     fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12).x
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import zlib
 from collections.abc import Iterator
@@ -9,10 +10,17 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from rapidfuzz import fuzz, process
+
 from samewho.names import NameIndex
+from samewho.names.words import split as words
 
 FILES = ("opensanctions_name_bench", "wikidata_pairs", "ror_pairs")
 _TYPES = {"person": "PER", "organization": "ORG", "location": "LOC", "other": "MISC"}
+# So many labels each meet the nearest of so many: the size of a corpus for which the lookalikes are weighted, too.
+_ASKED, _POOL = 2500, 12_000
+_STRANGERS_AN_ACRONYM = 10
 _BRACKET = re.compile(r"\((\w+)-\w*-(\d+)[^()]*(\))?|(\w+)\)")
 
 
@@ -43,11 +51,31 @@ def held_out_names(data: Path) -> set[str]:
     return {name for file in FILES for pair in labelled_pairs(data, file) if pair.held_out for name in pair[:2]}
 
 
+def _labels(data: Path, type: str) -> list[str]:
+    labels = {entity["label"] for entity in records(data / "kb" / "entities.jsonl.gz") if entity["type"] == type}
+    return sorted(labels - held_out_names(data))
+
+
 def lookalikes(data: Path, type: str) -> Iterator[LabelledPair]:
     """Different entities of the knowledge base that the index brings together: the false friends of a large corpus."""
-    labels = {entity["label"] for entity in records(data / "kb" / "entities.jsonl.gz") if entity["type"] == type}
-    index = NameIndex((label, type) for label in sorted(labels - held_out_names(data)))
+    index = NameIndex((label, type) for label in _labels(data, type))
     return (LabelledPair(index[a][0], index[b][0], False, type) for a, b in index.pairs())
+
+
+def nearest_strangers(data: Path, type: str) -> list[LabelledPair]:
+    """Entities with the nearest spelling among other entities. The files' own negatives all share a whole word."""
+    pool = random.Random(0).sample(_labels(data, type), _POOL)
+    texts = [" ".join(words(label)) for label in pool]
+    alike = process.cdist(texts[:_ASKED], texts, scorer=fuzz.ratio, dtype=np.uint8)
+    alike[alike == 100] = 0
+    return [LabelledPair(pool[a], pool[b], False, type) for a, b in enumerate(alike.argmax(axis=1))]
+
+
+def stray_acronyms(pairs: list[LabelledPair]) -> list[LabelledPair]:
+    """Acronyms beside organisations drawn at random. The files' own negatives hold no acronyms."""
+    things, rng = [pair for pair in pairs if pair.type == "ORG"], random.Random(0)
+    acronyms = sorted({name for pair in things for name in pair[:2] if name.isupper() and name.isalpha()})
+    return [LabelledPair(acronym, rng.choice(things).a, False, "ORG") for acronym in acronyms * _STRANGERS_AN_ACRONYM]
 
 
 class GoldName(NamedTuple):

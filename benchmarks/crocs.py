@@ -20,16 +20,20 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from samewho.entities.crocs import cluster_as_published
+from samewho.entities.in_memory import statistics_of
 from samewho.knowledge import THETA
 from samewho.model import Document, Settings
 from samewho.model.crocs import CrocsSettings
 from samewho.model.summary import Member, Neighbour
-from samewho.pipeline.namesakes import members_of, statistics_of
+from samewho.pipeline.namesakes import members_of
 from samewho.scoring.metrics import score_chains
 from samewho.store.packing import pack_summary, unpack_summary
 from samewho.training.tuning import folds_of, line_search
 
 SETS = {"john-smith": "John Smith", "weps1": "WePS-1", "weps2": "WePS-2"}
+
+# As in the paper's studies, where a variant sets no θ of its own.
+THETAS = {"john-smith": 1, "weps1": THETA, "weps2": THETA}
 
 
 class Name(NamedTuple):
@@ -105,15 +109,15 @@ def measure(names, seeds, settings, theta):
     return np.array(rows)
 
 
-def variant(label, john_smith="", weps2="", theta=THETA, **choices):
+def variant(label, john_smith="", weps2="", theta=None, **choices):
     return label, CrocsSettings(**choices), theta, john_smith, weps2
 
 
 STUDIES = {
     "scope": [
         variant("Sentences only", scope="sentences"),
-        variant("Basic", scope="basic"),
-        variant("Extended", "76.5", "83.9"),
+        variant("Basic", theta=THETA, scope="basic"),
+        variant("Extended", "", "83.9", THETA),
         ("Linking to the KB alone", None, THETA, "", ""),
     ],
     "theta": [
@@ -169,9 +173,13 @@ def main():
         args.cache.mkdir(parents=True, exist_ok=True)
     sets = {name: load(args.data, name, args.kb, args.cache, args.names) for name in args.sets}
     seeds = {name: args.seeds if name == "john-smith" else args.weps_seeds for name in sets}
-    measured = cache(lambda name, settings, theta: measure(sets[name], seeds[name], settings, theta))
+    run = cache(lambda name, settings, theta: measure(sets[name], seeds[name], settings, theta))
+
+    def measured(name, settings, theta):
+        return run(name, settings, THETAS[name] if theta is None else theta)
+
     for name in sets:
-        print(f"{SETS[name]}, all documents: {describe(measured(name, CrocsSettings(), THETA))}", flush=True)
+        print(f"{SETS[name]}, θ = {THETAS[name]}: {describe(measured(name, CrocsSettings(), None))}", flush=True)
         if "held-out" in args.studies:
             thetas, rows = held_out(sets[name], seeds[name])
             print(f"{SETS[name]}, held out, θ = {thetas}: {describe(rows)}", flush=True)

@@ -67,8 +67,8 @@ def test_nesting_has_a_limit(read):
 
 def test_expansion_is_counted_over_the_whole_file(read):
     padding = gzip.compress(b" " * MB + b"\n") * 30
-    (skipped,) = read("a.zip", zipped({f"{n}.jsonl.gz": padding for n in range(20)}))
-    assert skipped.source == "a.zip"
+    *before, skipped = read("a.zip", zipped({f"{n}.jsonl.gz": padding for n in range(20)}))
+    assert (len(before), skipped.source) == (3, "a.zip")
     assert "unpacks to more than 100 MB" in skipped.reason
 
 

@@ -112,6 +112,6 @@ JSON = st.recursive(
 @given(JSON, st.booleans())
 def test_any_json_is_a_document_or_is_skipped(tmp_path_factory, value, given_mentions):
     path = tmp_path_factory.getbasetemp() / "any.jsonl"
-    path.write_text(json.dumps(value))
-    (item,) = Reader([path], given_mentions=given_mentions)
+    path.write_text('{"text": "", "mentions": []}\n' + json.dumps(value))
+    _, item = Reader([path], given_mentions=given_mentions)
     assert isinstance(item, Skipped) or (isinstance(item, Document) and item.text == value["text"])

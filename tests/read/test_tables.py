@@ -53,6 +53,7 @@ SAVED = {
     "numbers.xlsx": workbook(A=[ROWS[0], *([float(row[0]), *row[1:]] for row in ROWS[1:])]),
     "titled.XLSX": workbook(Empty=[], A=[[None, *row] for row in TITLED]),
     "array.json": json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=2).encode("utf-16"),
+    "array.jsonl": json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=2),
     "wrapped.json": json.dumps({"count": 2, "hits": [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]}),
     "lines.json": "\n".join(json.dumps(dict(zip(["ID", "title", "body"], row, strict=True))) for row in ROWS[1:]),
 }
@@ -105,13 +106,13 @@ def test_a_cell_may_be_as_long_as_a_book(read):
 
 def test_each_sheet_is_a_table(read):
     sheets = {
+        "Notes": [["Exported on Monday."]],
         "News": [["text", "date"], [SECOND, datetime.date(2019, 3, 4)]],
-        "Sums": [["a", "b"], [1, 2]],
         "More": [["text"], [FIRST]],
     }
-    first, skipped, last = brief(read("a.xlsx", workbook(**sheets)))
+    skipped, first, last = brief(read("a.xlsx", workbook(**sheets)))
     assert (first, last) == (("a.xlsx:1", SECOND, {"date": "2019-03-04"}), ("a.xlsx/More:1", FIRST, {}))
-    assert skipped.startswith("a.xlsx, sheet 'Sums': it is not clear")
+    assert skipped.startswith("a.xlsx, sheet 'Notes': it has no text column")
 
 
 def test_a_cut_json_array_keeps_the_records_before_the_cut(read):
@@ -119,6 +120,12 @@ def test_a_cut_json_array_keeps_the_records_before_the_cut(read):
     *found, skipped = read("a.json", json.dumps(records, indent=1)[:-100])
     assert [d.text for d in found] == [record["text"] for record in records[:-1]]
     assert skipped.reason.startswith("line 1999: not JSON")
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.csv"])
+def test_a_file_of_no_records_is_named(read, name):
+    (skipped,) = read(name, "")
+    assert (skipped.source, "empty" in skipped.reason) == (name, True)
 
 
 def test_an_array_of_strings_is_texts(read):

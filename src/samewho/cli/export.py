@@ -26,12 +26,12 @@ def export(
     ] = False,
 ) -> None:
     """Write the documents, mentions and entities in a format that other tools read."""
-    from samewho.corpus import open
+    from samewho.corpus import reading
 
     to_file = output is not None and output != Path("-")
     if format == "parquet" and not to_file and sys.stdout.isatty():
         raise InputError("Parquet is not text, and would garble the terminal; give -o FILE")
-    with open(store) as corpus:
+    with reading(store) as corpus:
         try:
             corpus.export(output if output and to_file else sys.stdout.buffer, format, table=table, quoted=quoted)
             sys.stdout.flush()

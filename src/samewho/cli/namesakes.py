@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samewho.cli.browse import AsJson
-from samewho.cli.resolve import Inputs, Jobs, KnowledgeBases, Language, Lean, usable
+from samewho.cli.resolve import Encoding, IdColumn, Inputs, Jobs, KnowledgeBases, Language, Lean, TextColumn, usable
 from samewho.export.highlight import printable
 from samewho.export.records import json_line
 
@@ -21,6 +21,9 @@ def namesakes(
     kb: KnowledgeBases = None,
     lean: Lean = 0.0,
     jobs: Jobs = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Tell which people of one name are in some documents, each of which is about one of them."""
@@ -29,7 +32,8 @@ def namesakes(
     from samewho.pipeline.namesakes import find_people
 
     found, mistakes = usable(inputs)
-    reader, settings = prepare(found, Options(lang=lang, kb=kb or (), lean=lean, jobs=jobs))
+    reading = Options(text_column=text_column, id_column=id_column, encoding=encoding)
+    reader, settings = prepare(found, Options(lang=lang, kb=kb or (), lean=lean, jobs=jobs) | reading)
     with ProgressBars() as progress:
         people = find_people(name, reader, settings, progress)
     if as_json:

@@ -1,7 +1,6 @@
 """Streams a store to a format."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -85,18 +84,6 @@ FORMATS: dict[str, Writer] = {
 }
 
 
-@contextmanager
-def _snapshot(store: Store) -> Iterator[None]:
-    """One state of the store, although another process may be adding to it."""
-    with store.explained():
-        store.execute("SAVEPOINT export")
-        try:
-            yield
-        finally:
-            if store.connection.in_transaction:
-                store.execute("RELEASE export")
-
-
 def export(store: Store, output: Path | IO[bytes], format: str | None, table: str | None, *, quoted: bool) -> None:
     """Without a `format`, the file's extension tells, and failing that it is JSON Lines."""
     extension = output.suffix.lower()[1:] if isinstance(output, Path) else ""
@@ -111,11 +98,11 @@ def export(store: Store, output: Path | IO[bytes], format: str | None, table: st
         raise InputError(f"the format {format} rewrites no words, quoted or not; use the format resolved")
     request = Request(store, table or "mentions", quoted)
     if not isinstance(output, Path):
-        with _snapshot(store):
+        with store.snapshot():
             FORMATS[format](request, output)
         return
     own = store.value("SELECT file FROM pragma_database_list WHERE name = 'main'")
     if own and output.exists() and output.samefile(own):
         raise InputError(f"{output} is the store itself; export to another file")
-    with replacing(output) as stream, _snapshot(store):
+    with replacing(output) as stream, store.snapshot():
         FORMATS[format](request, stream)

@@ -26,6 +26,7 @@ MENTION_COLUMNS: Columns = {
     "entity_name": str,
     "kb_id": str,
     "confidence": float,
+    "decision": int,
     "source": str,
     "page": int,
 }
@@ -39,6 +40,7 @@ ENTITY_COLUMNS: Columns = {
     "description": str,
     "document_count": int,
     "mention_count": int,
+    "corrected_by": list,
 }
 
 # Rows in a Parquet row group, which is all that is held in memory.
@@ -53,11 +55,12 @@ def mention_rows(document: Document, entities: Mapping[str, tuple[Entity, float]
         about = (entity.name, entity.kb_id, round(float(confidence), 3)) if entity else (None, None, None)
         span = document.id, m.start, m.end, document.text[m.start : m.end], m.kind, m.type
         place = document.source, document.page_at(m.start)
-        yield *span, *(m.name_span or (None, None)), m.chain, m.entity, *about, *place
+        yield *span, *(m.name_span or (None, None)), m.chain, m.entity, *about, m.decision, *place
 
 
 def entity_row(entity: Entity) -> Row:
-    return [getattr(entity, name) for name in ENTITY_COLUMNS]
+    authors = list(dict.fromkeys(decision.author for decision in entity.decisions))
+    return [authors if name == "corrected_by" else getattr(entity, name) for name in ENTITY_COLUMNS]
 
 
 def _cell(value: object) -> object:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from samewho.model import InputError, Skipped
+from samewho.model import Skipped
 from samewho.read.kinds import is_clutter, reason
 from samewho.read.source import Source
 
@@ -32,8 +32,6 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 def read_zip(source: Source) -> Iterator[Source | Skipped]:
     with source.seekable() as file, zipfile.ZipFile(file) as archive:
         members = [(name, i) for i in archive.infolist() if not i.is_dir() and (name := _member(_zip_name(i)))]
-        if not members:
-            raise InputError("the archive holds no file")
         source.allowance.check(sum(info.file_size for _, info in members))
         for name, info in sorted(members, key=lambda member: member[0]):
             if info.flag_bits & _ENCRYPTED:

@@ -78,6 +78,11 @@ def _text_column(names: list[str], rows: Sequence[Row], source: Source) -> str:
     return best
 
 
+def names_its_text(rows: Iterator[Row], source: Source) -> bool:
+    sample, wanted = list(islice(rows, _SAMPLE)), _wanted(source)
+    return not wanted.isdisjoint(_header(sample, wanted)[0])
+
+
 def table_documents(rows: Iterator[Row | BadRow], source: Source, unit: str) -> Iterator[Item]:
     """A document for each row below the header. `unit` is what messages call a row's number."""
     opening = list(islice(rows, _SAMPLE))

@@ -8,7 +8,7 @@ from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
 
-from samewho.model import Document, InputError, Skipped, StoreError
+from samewho.model import Document, Skipped, StoreError
 from samewho.read.decoding import decode
 from samewho.read.kinds import WARC, reason
 from samewho.read.limits import LARGEST_PAGE, ExpansionError, at_most
@@ -45,8 +45,6 @@ def read_warc(source: Source) -> Iterator[Item]:
             raise
         except Exception as error:  # One bad page does not end the crawl.
             yield Skipped(capture.name, reason(error, WARC._replace(label="what its header says", extra="all")))
-    if not captures:
-        raise InputError("the web archive holds no page, text or PDF")
 
 
 def _payload(source: Source, record: Any, header: Message, url: str) -> Iterator[Item]:

@@ -75,11 +75,11 @@ def _suffix(name: str) -> str:
 def _kind(source: Source, named: bool) -> Kind:
     opening, suffix = source.opening, _suffix(source.name)
     kind = next((kind for mark, kind in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
+    text = decode(opening, source.reading.encoding)
     if kind:
-        return kind
+        return JSON if kind is JSON_LINES and re.match(r"\s*\[\s*\{", text) else kind
     if suffix in _SAVE_AS:
         raise InputError(f"samewho does not read {suffix} files; save it as {_SAVE_AS[suffix]}")
-    text = decode(opening, source.reading.encoding)
     kind = next((kind for mark, kind in _OPENINGS.items() if re.match(mark, text)), TEXT)
     if not suffix or kind is HTML or (named and kind is not ZIP):
         return kind
@@ -88,7 +88,7 @@ def _kind(source: Source, named: bool) -> Kind:
 
 def read(source: Source, *, named: bool = False) -> Iterator[Item]:
     """What cannot be read is yielded as skipped. A file that the user `named` may have any extension."""
-    kind, begun = None, False
+    kind, found, begun = None, None, False
     try:
         while unpack := next((u for mark, u in _COMPRESSIONS.items() if re.match(mark, source.opening)), None):
             source = source.unpacked(unpack(source.stream))  # type: ignore[operator]
@@ -99,6 +99,8 @@ def read(source: Source, *, named: bool = False) -> Iterator[Item]:
         for found in getattr(import_module(f"samewho.read.{module}"), function)(source):
             begun = begun or not isinstance(found, Skipped)
             yield from [found] if isinstance(found, Document | Skipped) else read(found)
+        if found is None:
+            raise InputError("it is empty, or holds no document")
     except (ExpansionError, StoreError):
         raise
     except Exception as error:  # Each library fails in its own ways on a broken file, and none may end the run.

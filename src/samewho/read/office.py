@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from samewho.model import Document, InputError, Skipped
-from samewho.read.columns import table_documents
+from samewho.read.columns import names_its_text, table_documents
 from samewho.read.limits import LARGEST_DOCX_XML, LARGEST_SHARED_STRINGS, MB, ExpansionError
 from samewho.read.source import Extract, Item, Source
 from samewho.read.tables import Row
@@ -85,9 +85,13 @@ def read_xlsx(source: Source) -> Iterator[Item]:
         sheets = [sheet for sheet in workbook.worksheets if next(_rows(sheet), None)]
         if not sheets:
             raise InputError("the workbook is empty")
+        # Beside a sheet that names its text column, one that does not is notes or sums.
+        tables = [sheet for sheet in sheets if names_its_text(_rows(sheet), source)] or sheets
         for sheet in sheets:
-            table = source if sheet is sheets[0] else source.part(sheet.title)
+            table = source if sheet is tables[0] else source.part(sheet.title)
             try:
+                if sheet not in tables:
+                    raise InputError("it has no text column, as another sheet has; if it does, give --text-column")
                 yield from table_documents(_rows(sheet), table, "row")
             except ExpansionError:
                 raise

@@ -1,0 +1,48 @@
+"""CPU time and peak memory of the whole job on awkward documents, each at two sizes, so that the growth shows."""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+
+def word(chance: random.Random) -> str:
+    return "".join(chance.choice("bcdfghklmnprstvz") + chance.choice("aeiou") for _ in range(chance.randint(2, 4)))
+
+
+def names(count: int) -> list[str]:
+    """As in a register, first names and surnames recur."""
+    chance = random.Random(0)
+    first, last = ([word(chance).title() for _ in range(size)] for size in (2000, 20_000))
+    return [f"{chance.choice(first)} {chance.choice(last)}" for _ in range(count)]
+
+
+CASES: dict[str, tuple[Callable[[int], str], tuple[int, ...]]] = {
+    "baseline": (lambda _: "Ilse Varnhagen runs the Corvane Institute.", (1,)),
+    "no-spaces": (lambda size: "".join(random.Random(0).choices("abcdefgHIJ.,-", k=size)), (250_000, 1_000_000)),
+    "names": (lambda size: "\n".join(names(size)), (12_500, 50_000)),
+    "names-in-a-line": (lambda size: ", ".join(names(size)), (12_500, 50_000)),
+}
+
+
+def measure(text: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.txt").write_text(text, encoding="utf-8")
+        command = [sys.executable, "-m", "samewho", "resolve", "a.txt", "--jobs", "1"]
+        process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+    failure = ", FAILED" if status else ""
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB{failure}"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(CASES)}; all by default")
+    for case in parser.parse_args().cases or CASES:
+        make, sizes = CASES[case]
+        for size in sizes:
+            print(f"{case}, {size:,}: {measure(make(size))}", flush=True)

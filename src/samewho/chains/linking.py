@@ -18,6 +18,8 @@ from samewho.chains.skipcor import Sequences, SkipCor, columns
 DETECTED = 0.08
 # A mention is linked if a chain is this many times as likely as none. Chosen on the development splits.
 LINK_ODDS = 0.5
+# The ranker's share in the last word. The scorer was taught by weaker rankers, and trusts this one too little.
+FIRST_LOOK = 0.3
 # Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
 BLOCK = 1000
 
@@ -79,5 +81,10 @@ def first_look(mentions: Mentions, ranker: Network, skipcor: SkipCor) -> FirstLo
 
 def link(mentions: Mentions, look: FirstLook, scorer: Network) -> list[int]:
     """The first mention of each mention's chain."""
-    chances, none = scorer.choose(mentions.nodes, look.in_context(mentions))
+    second = scorer.choose(mentions.nodes, look.in_context(mentions))
+    pooled = [
+        np.log(a + 1e-9) * (1 - FIRST_LOOK) + np.log(b + 1e-9) * FIRST_LOOK
+        for a, b in zip(second, (look.chances, look.none), strict=True)
+    ]
+    chances, none = probabilities(look.rows.first, pooled[0], pooled[1])
     return merge_best_first(mentions, look.rows, chances, LINK_ODDS * none)

@@ -106,7 +106,8 @@ class Mentions:
         """Some of the mentions. Their nodes still count the others among their repeats."""
         some, kept = copy.copy(self), which.tolist()
         vars(some).update({name: array[which] for name, array in vars(self).items() if isinstance(array, np.ndarray)})
-        vars(some).pop("names", None)
+        for stale in ("names", "spoken"):
+            vars(some).pop(stale, None)
         some.candidates, some.traits = [self.candidates[n] for n in kept], [self.traits[n] for n in kept]
         places = np.full(len(self) + 1, -1)
         places[which] = np.arange(len(which))
@@ -155,6 +156,14 @@ class Mentions:
         places = {"": 0}
         numbers = _indices(places.setdefault(t.name, len(places)) for t in self.traits)
         return list(places), numbers
+
+    @cached_property
+    def spoken(self) -> dict[int, set[int]]:
+        """The quotations of each speaker."""
+        spoken: dict[int, set[int]] = {}
+        for speaker, quote in zip(self.speaker.tolist(), self.quote.tolist(), strict=True):
+            spoken.setdefault(speaker, set()).add(quote)
+        return spoken
 
     @cached_property
     def senses(self) -> Indices:

@@ -1,18 +1,20 @@
 """From links to chains."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from samewho.chains.codes import Floats
+from samewho.chains.codes import Floats, code
 from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
 
 # The names of a chain that a new one is checked against.
 _NAMES = 8
+# How many mentions before a "you" its listener may be named.
+_TURN = 8
 
 
 def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
@@ -32,6 +34,9 @@ class _Claims:
     numbers: set[str]
     people: list[str]
     names: list[str]
+    # The quotations in which it is "I" or the speaker, and those in which it is "you".
+    speaks: set[int]
+    hears: set[int]
 
     @classmethod
     def of(cls, mentions: Mentions, n: int) -> "_Claims":
@@ -43,12 +48,17 @@ class _Claims:
         one_person = traits.type == "PER" and traits.number == "singular" and (candidate.name or traits.gender)
         numbers = {"many"} if candidate.coordinated else {"one"} if one_person else set()
         names = [traits.name] if traits.name else []
-        return cls(set(genders), numbers, names if traits.type == "PER" and candidate.named else [], list(names))
+        quote = {int(mentions.quote[n])} - {-1}
+        speaks = mentions.spoken.get(n, set()) | (quote if (traits.person, traits.number) == (1, "singular") else set())
+        people = names if traits.type == "PER" and candidate.named else []
+        return cls(set(genders), numbers, people, list(names), speaks, quote if traits.person == 2 else set())
 
     def conflicts(self, other: "_Claims") -> bool:
         for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
             if mine and theirs and mine != theirs:
                 return True
+        if not (self.speaks.isdisjoint(other.hears) and self.hears.isdisjoint(other.speaks)):
+            return True
         if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
             return True
         full = [[name for name in side.people if " " in name] for side in (self, other)]
@@ -57,8 +67,24 @@ class _Claims:
     def absorb(self, other: "_Claims") -> None:
         self.genders |= other.genders
         self.numbers |= other.numbers
+        self.speaks |= other.speaks
+        self.hears |= other.hears
         self.people = list(dict.fromkeys(self.people + other.people))[:_NAMES]
         self.names = list(dict.fromkeys(self.names + other.names))[:_NAMES]
+
+
+def _listeners(mentions: Mentions, chains: "DisjointSet[int]") -> Iterator[tuple[int, int]]:
+    """A quoted "you" is the person whom the speaker has just turned to, looked at or told."""
+    m, heads = mentions, mentions.parse.heads
+    for you in np.flatnonzero((m.person == 2) & (m.speaker >= 0)).tolist():
+        before = [n for n in range(max(you - _TURN, 0), you) if m.quote[n] < 0 and m.sentence[you] - m.sentence[n] < 3]
+        verbs = {m.governor[n] for n in before if m.subject[n] and chains.connected(n, m.speaker[you])}
+        for n in reversed(before):
+            # The object of the speaker's verb, or of that verb's preposition.
+            addressed = m.governor[n] in verbs or (m.dep[n] == code("pobj") and heads[m.governor[n]] in verbs)
+            if addressed and not m.subject[n] and m.traits[n].type == "PER":
+                yield you, n
+                break
 
 
 def merge_best_first(
@@ -79,6 +105,11 @@ def merge_best_first(
     def claims(chain: int) -> _Claims:
         return known.get(chain) or known.setdefault(chain, _Claims.of(mentions, chain))
 
+    def join(own: int, other: int) -> None:
+        claims(own).absorb(claims(other))
+        chains.merge(own, other)
+        known[chains[own]] = known[own]
+
     for n in np.argsort(-(best + linked), kind="stable").tolist():
         if linked[n] <= bar[n]:
             continue
@@ -91,8 +122,9 @@ def merge_best_first(
             if totals[other] <= bar[n] or other == own:
                 break
             if not (guarded and claims(own).conflicts(claims(other))):
-                claims(own).absorb(claims(other))
-                chains.merge(own, other)
-                known[chains[own]] = known[own]
+                join(own, other)
                 break
+    for you, listener in _listeners(mentions, chains) if guarded else ():
+        if not claims(own := chains[you]).names and not claims(own).conflicts(claims(chains[listener])):
+            join(own, chains[listener])
     return agglomerate(count, ((n, chains[n]) for n in range(count)))

@@ -46,6 +46,11 @@ def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[In
         reaches = 1 - before + chances if right else before
         outward = np.where(reaches > SURE_OF_EDGE[mentions.parse.lang], reaches, 2).astype(np.float32)
         chosen[phrases] = options[ranks(rows.first, -outward) == 0]
+    for place, n in enumerate(which.tolist()):
+        # A description of a person takes in the name that follows it: "his father, Emeric Tallis".
+        name, traits = mentions.candidates[n].name, mentions.traits[n]
+        if name and 0 <= name.start - ends[place] <= 1 and traits.noun.type == "PER" == name.type:
+            ends[place] = name.end
     return starts, ends
 
 

@@ -17,6 +17,8 @@ from samewho.model import EntityType, Gender
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB"})
 # Words further from the head than this seldom tell one referent from another.
 _REACH = 8
+# WordNet's lexicographer files of artefacts, groups, locations and natural objects.
+_PLACES_AND_BODIES = (6, 14, 15, 17)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -150,17 +152,29 @@ class _NameTraits:
             return "MISC", 4
         if described := self._described(name):
             return described, 3
-        if len(words) > 1 and given_name_share(words[0]) > 0 and all(map(self._may_be_in_a_name, words[1:])):
-            # Firms and towns are named after people too, so against the tagger it takes a familiar given name.
-            familiar = given_name_share(words[0]) > max(FAMILIAR_NAME, surname_share(words[0]))
+        if (
+            len(words) > 1
+            and given_name_share(words[0]) > 0
+            and all(map(self._may_be_in_a_name, words[1:]))
+            and not self._ends_in_a_thing(words)
+        ):
+            # Firms and towns are named after people too, so against the tagger it takes a plain given name.
+            familiar = given_name_share(words[0]) > surname_share(words[0])
             place = noun(" ".join(words), parse.lang).senses or words[0] in self.places
             if name.type in ("PER", "MISC", None) or (familiar and not place):
                 return "PER", 3
         if name.type in ("PER", "MISC", None) and name.label in ("", "PER", "PERSON", "MISC"):
             generic = words[0 if parse.lang == "es" else -1].lower()
-            if generic in common and not surname_share(generic) > 1e-5 and noun(generic, parse.lang).type != "PER":
+            rare = surname_share(generic) < FAMILIAR_NAME / 5 or self._ends_in_a_thing(words)
+            if generic in common and rare and noun(generic, parse.lang).type != "PER":
                 return noun(generic, parse.lang).type or "MISC", 1
         return name.type, 1 if name.type == "MISC" else 2
+
+    def _ends_in_a_thing(self, words: Sequence[str]) -> bool:
+        """As "George Washington Bridge" does. A middle name before such a surname is the rarer case."""
+        last = words[-1].lower()
+        thing = noun(last, self.parse.lang).supersense in _PLACES_AND_BODIES and surname_share(last) < 2 * FAMILIAR_NAME
+        return len(words) > 2 and self.parse.lang == "en" and thing and "." not in words[-2]
 
     def _may_be_in_a_name(self, word: str) -> bool:
         lower, lang = fold(word).rstrip("."), self.parse.lang

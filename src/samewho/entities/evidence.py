@@ -59,7 +59,7 @@ def gather(
 ) -> Evidence:
     summaries = [member.summary for member in members]
     vectors = Vectors(members, statistics)
-    cosines, present = vectors.cosines(rows, columns), vectors.present()
+    cosines, lengths = vectors.cosines(rows, columns), vectors.lengths()
 
     def agreement(attribute: Callable[[Summary], Hashable]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Where both have the attribute and it is the same, and where it differs."""
@@ -70,13 +70,15 @@ def gather(
     scores, conflicts = name_table(summaries, rows, columns)
     same_link, other_link = agreement(lambda s: s.link and s.link.id)
     same_place, other_place = agreement(lambda s: s.within.lower())
-    role = present[VIEWS.index("role")]
+    role, brevity = lengths[VIEWS.index("role")] > 0, 1 / np.sqrt(1 + lengths[VIEWS.index("document")])
     work = np.array([fields(summary) for summary in summaries])
     shared_work, both_work = work[rows, None] & work[None, columns] > 0, work[rows, None] * work[None, columns] > 0
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.
         **{view: np.sqrt(np.maximum(cosine, 0)) for view, cosine in zip(VIEWS, cosines, strict=True)},
+        # Little in common says less where there is little text to have in common.
+        "brevity": np.maximum(brevity[rows, None], brevity[None, columns]),
         "both have roles": role[rows, None] & role[None, columns],
         "same field": shared_work,
         "other field": both_work & ~shared_work,

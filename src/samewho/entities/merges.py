@@ -103,9 +103,9 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
         "document centroids": centroids("document"),
         "smaller side": independent.min(0),
         "larger side": independent.max(0),
-        "block's size": math.log(len(parties)),
+        "block's size": math.log(max(float(weight.sum()) * len(parties) / len(order), 1)),
         # Namesakes show in a block whose summaries have little in common on the whole.
-        "block's mean": float(odds[others].mean()) * (1 - 2 / len(order)) if others.any() else 0.0,
+        "block's mean": float(odds[others].mean()) * max(1 - 2 / float(weight.sum()), 0) if others.any() else 0.0,
     }
     # Two lines of work and nothing in common make namesakes even of a rare name.
     same_field, other_field = (sums(np.asarray(evidence.features[name]))[0] for name in ("same field", "other field"))

@@ -1,5 +1,6 @@
 """How an entity is shown: its name, its aliases and the phrases that tell it from its namesakes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -9,6 +10,8 @@ from samewho.model.summary import Link, Member, Statistics, Summary
 from samewho.names import normal_form
 
 MOST_KEYPHRASES = 8
+# A digit between two letters is a scanner's slip.
+_SLIP = re.compile(r"[a-z]\d[a-z]")
 # A description says more of who someone is than a name that occurs nearby.
 _DESCRIPTION_WEIGHT = 3.0
 
@@ -48,7 +51,9 @@ def display_name(summaries: Sequence[Summary], spellings: Counter[str]) -> str:
     for summary in summaries:
         # A document that gives a surname or an acronym alone does not say that there is no fuller name.
         full = " " in summary.name or not (summary.type == "PER" or summary.name.isupper())
-        votes[normal_form(summary.name)] += 0 if summary.adjective else 4 if full else 1
+        votes[normal_form(summary.name)] += (
+            0 if summary.adjective else 4 if full and not _SLIP.search(summary.name) else 1
+        )
     form = votes.most_common(1)[0][0]
     names = {summary.name for summary in summaries if normal_form(summary.name) == form}
     return max(names, key=lambda name: ("," not in name, not name.isupper(), spellings[name], name))

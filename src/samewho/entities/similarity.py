@@ -53,9 +53,9 @@ class Vectors:
         names = {term for name in {m.summary.name for m in members} for term in terms(name)}
         self._views = [_Weighted(view, names, statistics) for view in zip(*map(bags, members), strict=True)]
 
-    def present(self) -> NDArray[np.bool_]:
-        """For each view, the members that have any term in it."""
-        return np.array([np.diff(view.starts) > 0 for view in self._views])
+    def lengths(self) -> NDArray[np.intp]:
+        """For each view, each member's number of distinct terms."""
+        return np.array([np.diff(view.starts) for view in self._views])
 
     def cosines(self, rows: NDArray[np.intp] | None = None, columns: NDArray[np.intp] | None = None) -> Matrix:
         """Indexed by view, row and column. By default every member is a row and a column."""

@@ -21,6 +21,10 @@ def stands_for(short_uses: int, long_uses: int, long_first: bool) -> bool:
     return long_first or short_uses <= long_uses + 1
 
 
+def _is_acronym(short: str, long: str) -> bool:
+    return short.isupper() and short not in long.split()
+
+
 def _is_a_model(long: str, short: str) -> bool:
     """The Airbus A380 is something that Airbus makes."""
     return any(map(str.isdigit, long)) and not any(map(str.isdigit, short))
@@ -32,7 +36,7 @@ def fullest(names: dict[str, int], person: bool) -> str:
     for name in sorted(names, key=lambda name: (len(name.split()), names[name])):
         if len(name.split()) > len(best.split()) and compare(best, name).relation in ("short", "compatible"):
             usual = stands_for(names[best], names[name], order.index(name) < order.index(best))
-            best = name if (person or usual or best.isupper()) and not _is_a_model(name, best) else best
+            best = name if (person or usual or _is_acronym(best, name)) and not _is_a_model(name, best) else best
     return best
 
 
@@ -125,11 +129,15 @@ def _absorb_short_forms(groups: Sequence[_Group]) -> None:
 
 
 def _shortens(short: _Group, long: _Group, match: bool, relation: str) -> bool:
-    if relation == "different" or short.chains[0].adjective != long.chains[0].adjective or _is_a_model(long.name, short.name):
+    if (
+        relation == "different"
+        or short.chains[0].adjective != long.chains[0].adjective
+        or _is_a_model(long.name, short.name)
+    ):
         return False
     if long.type == "PER":
         return short.type != "LOC" or (match and short.name.split()[0] != long.name.split()[0])
-    if short.name.isupper() or relation in ("equal", "compatible"):
+    if _is_acronym(short.name, long.name) or relation in ("equal", "compatible"):
         return match
     # A place lends its name to much that is not that place, and a maker to its products.
     return (

@@ -55,7 +55,9 @@ def _recase_word(word: str, usual: Mapping[str, str], plain: frozenset[str], lan
         return lower if lower in LEXICONS[lang].stop_words or lower == "s" else word
     if lower in usual:
         return usual[lower]
-    if lower in plain:
+    if lower in plain or (
+        len(lower) > LONGEST_ACRONYM and lower[:-1] in plain and lower[-1] in "sd" and not surname_share(word)
+    ):
         return lower
     familiar = lower in common_words(lang) or max(given_name_share(word), surname_share(word)) > FAMILIAR_NAME
     return word.capitalize() if familiar or len(word) > LONGEST_ACRONYM else word

@@ -19,7 +19,8 @@ _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix", "xi", "xii"
 # Offices that follow the name of an organisation, as in "Apple CEO", and that the tagger takes for part of it.
 _OFFICES = frozenset(
     "ceo cfo coo cto mp mps chairman chairwoman president vice minister prime secretary undersecretary spokesman "
-    "spokeswoman executive chief director governor senator gov sen rep mayor".split()
+    "spokeswoman executive chief director governor senator gov sen rep mayor administrator commissioner "
+    "ambassador sheriff officer manager".split()
 )
 _ROLES = TITLES | _OFFICES
 # No name is longer; a longer run of capitalised words is a list or a heading.
@@ -77,7 +78,8 @@ class _Finder:
     def mend(self, start: int, end: int, label: str) -> Iterator[Proper]:
         """Cuts an entity wherever it runs over something that no name holds, and trims each part."""
         parse = self.parse
-        for inside, group in groupby(range(start, end), lambda token: self._fits(token, label)):
+        commas = self._commas_between_names(start, end, label)
+        for inside, group in groupby(range(start, end), lambda token: self._fits(token, label) and token not in commas):
             tokens = list(group)
             named = [token for token in tokens if inside and self.naming(token)]
             if not named:
@@ -88,11 +90,28 @@ class _Finder:
                 first -= 1
             while last < tokens[-1] and parse.words[last + 1][0].isdigit() and label not in ("PER", "PERSON"):
                 last += 1
+            number = parse.words[last + 1] if last + 1 < len(parse) and parse.deps[last + 1] == "nummod" else ""
+            if (
+                number.isdigit()
+                and len(number) < 4
+                and parse.heads[last + 1] == last
+                and parse.lower[last] in self.common
+            ):
+                last += 1  # "Route 66"
             if last + 1 < tokens[-1] and parse.words[last + 1] == "-" and parse.ends[last] == parse.starts[last + 1]:
                 last += 2 * (label in ("PER", "PERSON"))  # "Ban Ki-moon"
             if first - 2 >= start and parse.words[first - 1] == "-" and parse.lower[first - 2] in ("al", "el"):
                 first -= 2
             yield Proper(first, last + 1, label, _TYPES.get(label, "MISC"))
+
+    def _commas_between_names(self, start: int, end: int, label: str) -> list[int]:
+        """A comma belongs in "Ruiz, Ana", "Acme, Inc." and "University of California, Davis". Others divide a list."""
+        parse = self.parse
+        commas = [token for token in range(start, end - 1) if parse.words[token] == ","]
+        if not commas or label in ("WORK_OF_ART", "LAW") or (len(commas) == 1 and _TYPES.get(label) == "PER"):
+            return []
+        institution = not {"of", "for", "de"}.isdisjoint(parse.lower[start : commas[0]])
+        return [] if institution or "&" in parse.words[commas[-1] : end] else commas
 
     def _fits(self, token: int, label: str) -> bool:
         parse = self.parse
@@ -151,18 +170,35 @@ class _Finder:
     def join(self, names: list[Proper]) -> list[Proper]:
         words = self.parse.words
         # The tagger often cuts a name in one sentence that it keeps whole in another.
-        whole = {tuple(words[name.start : name.end]) for name in names}
+        uses = Counter(tuple(words[name.start : name.end]) for name in names)
         joined: list[Proper] = []
         for name in names:
             close = bool(joined) and name.start - joined[-1].end < 3
-            if close and (tuple(words[joined[-1].start : name.end]) in whole or self._continues(joined[-1], name)):
+            if close and (tuple(words[joined[-1].start : name.end]) in uses or self._continues(joined[-1], name, uses)):
                 before = joined.pop()
                 main = name if name.label and not before.label else before
                 name = replace(main, start=before.start, end=name.end)
+            elif close and self._is_inverted(joined[-1], name):
+                name = Proper(joined.pop().start, name.end, "PER", "PER")
             joined.append(name)
         return joined
 
-    def _continues(self, before: Proper, name: Proper) -> bool:
+    def _is_place(self, name: Proper) -> bool:
+        return bool(noun(self.parse.text(name.start, name.end), "en").senses)
+
+    def _is_inverted(self, surnames: Proper, given: Proper) -> bool:
+        """As in a form or an index: "Ruiz Soto, Ana", with no sentence around it."""
+        parse = self.parse
+        if parse.words[surnames.end : given.start] != [","] or self._is_place(surnames) or self._is_place(given):
+            return False
+        closed = given.end == len(parse) or parse.paragraphs[given.end] != parse.paragraphs[given.start]
+        closed = closed or parse.words[given.end] in ("-", "–", "—", "(", ":", ";", "|")
+        first_names = all(
+            given_name_share(word) > 0 or word.endswith(".") for word in parse.words[given.start : given.end]
+        )
+        return closed and first_names and parse.opens_sentence(surnames.start) and surnames.end - surnames.start < 5
+
+    def _continues(self, before: Proper, name: Proper, uses: Counter[tuple[str, ...]]) -> bool:
         parse = self.parse
         gap = parse.lower[before.end : name.start]
         if parse.paragraphs[before.start] != parse.paragraphs[name.start]:
@@ -178,8 +214,17 @@ class _Finder:
             return True
         last = parse.words[before.end - 1]
         if before.end - before.start == 1 and name.type in ("PER", None) and given_name_share(last) > 0:
-            return before.type != "LOC" or name.type is None
+            return before.type != "LOC" or name.type is None or not self._is_place(before)
         if before.label and name.label:
+            # Two words of one noun phrase, the first of which means nothing alone: an unfamiliar name, cut in two.
+            single = before.end - before.start == name.end - name.start == 1 and uses[last,] == 1 and last.istitle()
+            if (
+                single
+                and parse.deps[before.start] == "compound"
+                and before.label != "NORP"
+                and not self._is_place(before)
+            ):
+                return before.type == name.type or "PER" in (before.type, name.type)
             return before.type == name.type == "PER" and parse.lang == "es"
         if not name.label:
             return before.label != "NORP" and noun(parse.lower[name.start], parse.lang).type != "PER"

@@ -20,10 +20,10 @@ from samewho.training.examples import Lesson
 
 DETECTOR = Recipe(node_width=48, row_width=32, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
 EDGES = Recipe(node_width=48, product_width=2, epochs=5, chunks_a_batch=16, most_words=4000)
-RANKER = Recipe(epochs=7)
+RANKER = Recipe(epochs=6, dropout=0.35, feature_dropout=0.15)
 # The rankers that are held out only show the scorer what to expect, so they get less time.
 HELD_OUT_RANKER = Recipe(epochs=4)
-SCORER = Recipe(node_width=48, product_width=8, epochs=2, chunks_a_batch=16, most_words=4000, rate=2e-3)
+SCORER = Recipe(node_width=64, product_width=16, epochs=3, dropout=0.4, feature_dropout=0.15, most_words=6000)
 # One document in this many is shown without spaCy's vectors, so that the model also works with other pipelines.
 WITHOUT_VECTORS = 10
 # One in this many is shown a second time with its mentions given.

@@ -1,0 +1,94 @@
+"""Labelled namesakes from unlabelled news. In one archive a full name is nearly always one person, so changing names
+makes problems whose answers are known.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from samewho.lexicon.name_frequencies import given_name_share, surname_share
+from samewho.lexicon.name_words import fold
+from samewho.lexicon.terms import terms
+from samewho.model.summary import Member, Neighbour
+from samewho.names import ambiguity, normal_form, relation
+
+Label = frozenset[object]
+UNKNOWN: Label = frozenset()
+
+
+def by_full_name(members: Sequence[Member]) -> list[Label]:
+    """A match in a knowledge base or a name that few bear tells who it is. A surname or an acronym alone does not."""
+
+    def label(member: Member) -> Label:
+        s = member.summary
+        if s.link:
+            return frozenset([s.link.id])
+        vague = " " not in s.name and (s.type == "PER" or s.name.isupper())
+        if vague or s.type == "LOC" or ambiguity(s.name, s.type) > 4:
+            return UNKNOWN
+        # "Felipe González" is "Felipe González Márquez", so a given name with any one surname is a label too.
+        given, *others = fold(s.name).split()
+        surnames = [word for word in others if len(word) > 3 and surname_share(word) >= given_name_share(word)]
+        return frozenset([normal_form(s.name), *(given + word for word in surnames if s.type == "PER")])
+
+    return [label(member) for member in members]
+
+
+def _renamed(member: Member, name: str) -> Member:
+    """The old name must not give the answer away from the context either."""
+    summary = member.summary
+    hidden = {word for old in summary.names for word in terms(old)}
+    sentences = [[term for term in sentence if term not in hidden] for sentence in member.sentences]
+    cast = [other for other in member.cast if other.name != summary.name]
+    return Member(replace(summary, name=name, names={name: 1}, link=None), sentences, cast)
+
+
+def shortened(members: Sequence[Member], share: float, chance: random.Random) -> list[Member]:
+    """Some summaries keep only a shorter name: one that their document uses, or a person's less one word."""
+
+    def shorten(member: Member) -> Member:
+        name, words = member.summary.name, member.summary.name.split()
+        shorter = [other for other in member.summary.names if len(other.split()) < len(words)]
+        if member.summary.type == "PER" and len(words) == 3:
+            shorter.append(f"{words[0]} {words[1 if member.summary.lang == 'es' else 2]}")
+        shorter = [other for other in shorter if relation(other, name, member.summary.type) == "short"]
+        return _renamed(member, chance.choice(shorter)) if shorter and chance.random() < share else member
+
+    return [shorten(member) for member in members]
+
+
+def colliding(members: Sequence[Member], labels: Sequence[Label], chance: random.Random) -> list[Member]:
+    """Some people take another's name. That is likelier, and more take it, the more people bear the name in the world."""
+    people: dict[Label, list[int]] = defaultdict(list)
+    for n, (member, label) in enumerate(zip(members, labels, strict=True)):
+        if label and member.summary.type == "PER" and " " in member.summary.name:
+            people[label].append(n)
+    waiting, changed = list(people.values()), list(members)
+    chance.shuffle(waiting)
+    while waiting:
+        group = [waiting.pop()]
+        name = members[group[0][0]].summary.name
+        while waiting and chance.random() < collision_rate(ambiguity(name, "PER")):
+            group.append(waiting.pop())
+        for n in (n for person in group for n in person):
+            gender = members[group[0][0]].summary.gender
+            changed[n] = _renamed(replace(members[n], summary=replace(members[n].summary, gender=gender)), name)
+    return changed
+
+
+def collision_rate(ambiguity: float) -> float:
+    """Our assumption of how often a name has another bearer in the same archive: one in ten for the rarest names,
+    whose rarity we judge from two countries only, and more often than not for John Smith.
+    """
+    return float(0.1 + 0.8 / (1 + 10 ** (4.2 - ambiguity)))
+
+
+def clipped(member: Member) -> Member:
+    """As if the document were the first sentence that mentions it."""
+    summary = member.summary
+    first = summary.sentences[0]
+    said = set(member.sentences[first])
+    descriptions = tuple(d for d in summary.descriptions if said.issuperset(terms(d)))
+    cast = [Neighbour(other.name, (0,)) for other in member.cast if first in other.sentences]
+    return Member(replace(summary, sentences=(0,), descriptions=descriptions), [member.sentences[first]], cast)

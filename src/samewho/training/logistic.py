@@ -1,0 +1,46 @@
+"""Logistic regression on named features, with soft labels and weights."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from samewho.entities.calibration import Features
+
+
+class Observations(NamedTuple):
+    names: tuple[str, ...]
+    values: NDArray[np.float64]
+    labels: NDArray[np.float64]
+    weights: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, features: Features, labels: NDArray[np.float64], weights: NDArray[np.float64]) -> "Observations":
+        """Keeps the cases that have some weight. Every feature has, or broadcasts to, the labels' shape."""
+        kept = weights > 0
+        columns = [np.broadcast_to(value, labels.shape)[kept] for value in features.values()]
+        return cls(tuple(features), np.array(columns, np.float64).T, labels[kept], weights[kept])
+
+
+def pooled(parts: Sequence[Observations], total: float) -> list[Observations]:
+    """The parts, scaled so that together they weigh `total`."""
+    scale = total / max(sum(float(part.weights.sum()) for part in parts), 1e-9)
+    return [part._replace(weights=part.weights * scale) for part in parts if len(part.labels)]
+
+
+def fit_logistic(parts: Sequence[Observations], signs: Mapping[str, int], shrinkage: float = 1e-4) -> dict[str, float]:
+    """`signs` holds the features whose weight must not be negative (1) or positive (-1)."""
+    values, labels, weights = (np.concatenate([part[n] for part in parts]) for n in (1, 2, 3))
+    weights = weights / weights.sum()
+
+    def loss(w: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = values @ w
+        value = weights @ (np.logaddexp(0, odds) - labels * odds) + shrinkage * w @ w / 2
+        return float(value), values.T @ (weights * (expit(odds) - labels)) + shrinkage * w
+
+    bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in parts[0].names]
+    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-10}).x
+    return {name: round(float(weight), 3) for name, weight in zip(parts[0].names, found, strict=True)}

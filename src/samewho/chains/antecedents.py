@@ -20,18 +20,21 @@ FAR = 14
 NEAR = 10
 
 
-def antecedents(mentions: Mentions, skips: Sequence[int] = (), *, far: bool = True) -> tuple[Indices, Indices]:
-    """Pairs (mention, antecedent), sorted by mention. Their number is linear in the number of mentions."""
-    steps = np.array(sorted({*range(WINDOW if far else 0), *skips}), np.intp) + 1
-    i = np.repeat(np.arange(len(mentions)), len(steps))
-    j = i - np.tile(steps, len(mentions))
-    i, j = i[j >= 0], j[j >= 0]
-    if not far:
-        return i, j
+def neighbours(mentions: Mentions, skips: Sequence[int]) -> tuple[Indices, Indices]:
+    """Pairs (mention, antecedent) with one of these numbers of mentions between them, sorted by mention."""
+    i = np.repeat(np.arange(len(mentions)), len(skips))
+    j = i - np.tile(np.array(skips, np.intp) + 1, len(mentions))
+    return i[j >= 0], j[j >= 0]
+
+
+def plausible_antecedents(mentions: Mentions) -> tuple[Indices, Indices]:
+    """The pairs that the ranker scores, sorted by mention. Their number is linear in the number of mentions."""
+    count, (i, j) = max(len(mentions), 1), neighbours(mentions, range(WINDOW))
     extra = np.array([*_far(mentions), *_speakers(mentions)], np.intp).reshape(-1, 2)
-    pairs = np.sort(np.concatenate([i * len(mentions) + j, extra[:, 0] * len(mentions) + extra[:, 1]]))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return pairs // max(len(mentions), 1), pairs % max(len(mentions), 1)
+    pairs = np.sort(np.concatenate([i * count + j, extra[:, 0] * count + extra[:, 1]]))
+    i, j = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
+    kept = _plausible(mentions, i, j)
+    return i[kept], j[kept]
 
 
 def _keys(traits: Traits) -> tuple[list[str], list[str]]:
@@ -67,8 +70,8 @@ def _speakers(mentions: Mentions) -> Iterator[tuple[int, int]]:
         yield i, speakers[i]
 
 
-def plausible(mentions: Mentions, i: Indices, j: Indices) -> Indices:
-    """The pairs that the ranker scores: about half, which hold an antecedent for nearly every mention."""
+def _plausible(mentions: Mentions, i: Indices, j: Indices) -> Indices:
+    """About half of the pairs, which hold an antecedent for nearly every mention."""
     m, distance = mentions, i - j
     related = (m.words[i] & m.words[j] > 0) | (m.stem[i] == m.stem[j])
     alike = (m.type[i] == m.type[j]) & (m.type[i] > 0)

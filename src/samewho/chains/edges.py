@@ -63,7 +63,7 @@ def edge_rows(mentions: Mentions, which: Indices, *, right: bool) -> tuple[Rows,
         return np.select([above == head, above < low, above >= high], [0, 1, 2], 3)
 
     def between(*words: str) -> Indices:
-        counts = np.concatenate([[0], np.cumsum(np.isin(tokens.word, encode(words)))])
+        counts = np.concatenate([[0], np.cumsum((tokens.word[:, None] == encode(words)).any(1))])
         return np.asarray(abs(counts[edge] - counts[core]))
 
     verbs = np.concatenate([[0], np.cumsum(tokens.pos == code("VERB"))])

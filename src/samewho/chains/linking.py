@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewho.chains.antecedents import antecedents, plausible
+from samewho.chains.antecedents import neighbours, plausible_antecedents
 from samewho.chains.codes import Floats, Indices, code, stack
 from samewho.chains.context import context_rows, shortlist
 from samewho.chains.mentions import Mentions
 from samewho.chains.merging import agglomerate, merge_best_first
 from samewho.chains.network import Network, Rows, probabilities
-from samewho.chains.pairs import FEATURES, Pairs
+from samewho.chains.pairs import RANKED, Pairs
 from samewho.chains.skipcor import Sequences, SkipCor, columns
 
 # A description goes on to be linked if it is this likely to be in a chain. That keeps 98% of those that are.
@@ -22,6 +22,7 @@ LINK_ODDS = 0.5
 FIRST_LOOK = 0.3
 # Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
 BLOCK = 1000
+_SURELY_O = -20.0
 
 
 def detect(mentions: Mentions, detector: Network) -> Indices:
@@ -38,7 +39,7 @@ def blocks(mentions: Mentions, i: Indices, j: Indices) -> Iterator[Pairs]:
 
 def link_as_published(mentions: Mentions, skipcor: SkipCor) -> list[int]:
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions, pairwise=skipcor.pairwise)
-    for pairs in blocks(mentions, *antecedents(mentions, skipcor.skips, far=False)):
+    for pairs in blocks(mentions, *neighbours(mentions, skipcor.skips)):
         skipcor.emit(sequences, pairs, emissions)
     return agglomerate(len(mentions), skipcor.links(emissions))
 
@@ -57,20 +58,22 @@ class FirstLook:
 
 
 def ranker_rows(pairs: Pairs) -> Rows:
-    return Rows.plain(pairs.i, pairs.j, stack(pairs.columns(FEATURES)))
+    return Rows.plain(pairs.i, pairs.j, stack(pairs.columns(RANKED)))
 
 
 def first_look(mentions: Mentions, ranker: Network, skipcor: SkipCor) -> FirstLook:
     encoded = ranker.encode(mentions.nodes)
     none_scores, none = ranker.none(encoded), np.ones(len(mentions), np.float32)
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions, pairwise=skipcor.pairwise)
+    # Only the shortlist is worth the CRFs' many features. Their marginals are given that every other label is O.
+    emissions[:] = _SURELY_O
     parts = []
-    for pairs in blocks(mentions, *antecedents(mentions, skipcor.skips)):
-        skipcor.emit(sequences, pairs, emissions)
-        rows = ranker_rows(pairs.take(plausible(mentions, pairs.i, pairs.j)))
+    for pairs in blocks(mentions, *plausible_antecedents(mentions)):
+        rows = ranker_rows(pairs)
         chances, alone = probabilities(rows.first, ranker.score(encoded, rows), none_scores)
         none[rows.first] = alone[rows.first]
         best = shortlist(rows, chances)
+        skipcor.emit(sequences, pairs.take(best), emissions)
         parts.append((rows.first[best], rows.second[best], rows.codes[best], chances[best]))
     i, j, codes, chances = map(np.concatenate, zip(*parts, strict=True))
     log_odds = np.full(len(i), np.nan, np.float32)

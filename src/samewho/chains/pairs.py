@@ -55,10 +55,10 @@ class Pairs:
         mine, theirs = sets[self.i], sets[self.j]
         return mix(mine & theirs > 0, mine & ~theirs > 0, theirs & ~mine > 0)
 
-    def on_names(self, function: Callable[[str, str], object]) -> Codes:
+    def on_names(self, function: Callable[[str, str], object], among: Flags | bool = True) -> Codes:
         """Applies a function once to each distinct pair of names; 0 where either mention has none."""
         names, number = self.mentions.names
-        named = np.flatnonzero(number[self.i] * number[self.j])
+        named = np.flatnonzero(number[self.i] * number[self.j] * among)
         distinct, which = np.unique(number[self.i[named]] * len(names) + number[self.j[named]], return_inverse=True)
         result = np.zeros(len(self.i), np.uint32)
         result[named] = encode(function(names[n // len(names)], names[n % len(names)]) for n in distinct.tolist())[
@@ -197,7 +197,9 @@ def alias(p: Pairs) -> Column:
 
 @feature
 def name_relation(p: Pairs) -> Column:
-    return mix(p.on_names(relation), p.both(p.mentions.type == 1))
+    m = p.mentions
+    alike = (m.words[p.i] & m.words[p.j] > 0) | p.same(m.stem) | m.acronym[p.i] | m.acronym[p.j]
+    return mix(p.on_names(relation, alike), p.both(m.type == 1))
 
 
 @feature
@@ -393,3 +395,8 @@ def speaker(p: Pairs) -> Column:
     voiced = mix(p.both(speakers >= 0), p.same(voice), voice[p.i] == m.base[p.j])
     singular = m.number[p.i] != 2
     return mix(speakers[p.i] == p.j, speakers[p.j] == p.i, voiced, p.both(m.person), singular)
+
+
+# These read every character of every pair. The CRFs alone use them, on the few pairs that the ranker passes on.
+_COSTLY = ("substring_match", "is_prefix", "is_suffix", "similarity_value", "alias")
+RANKED = tuple(name for name in FEATURES if name not in _COSTLY)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from samewho.cli import browse, corrections, export, match, namesakes, resolve, score, train
+from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, train
 from samewho.model import SamewhoError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ for command in (
     resolve.resolve,
     browse.entities,
     browse.show,
+    explain.explain,
     export.export,
     namesakes.namesakes,
     match.match,
@@ -34,6 +35,7 @@ for command in (
     score.score,
 ):
     app.command()(command)
+app.add_typer(kb.kb, name="kb")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from samewho.chains.antecedents import antecedents
+from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats
 from samewho.chains.pairs import Pairs
 from samewho.chains.skipcor import BITS, START, Sequences, SkipCor, columns, skip_mention_sequences
@@ -32,7 +32,7 @@ class Items:
 
 def items(lesson: Lesson, skips: Sequence[int], *, pairwise: bool) -> list[Items]:
     mentions, chains = lesson.mentions, lesson.chains
-    pairs = Pairs(mentions, *antecedents(mentions, skips, far=False))
+    pairs = Pairs(mentions, *neighbours(mentions, skips))
     which, column = columns(skips, pairs.i, pairs.j)
     buckets = Sequences(mentions, pairwise=pairwise).buckets(pairs, which)
     corefers = chains[pairs.i] == chains[pairs.j]

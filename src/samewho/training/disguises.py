@@ -59,7 +59,7 @@ def shortened(members: Sequence[Member], share: float, chance: random.Random) ->
 
 
 def colliding(members: Sequence[Member], labels: Sequence[Label], chance: random.Random) -> list[Member]:
-    """Some people take another's name. That is likelier, and more take it, the more people bear the name in the world."""
+    """Some people take another's name. That is likelier, and more take it, the more people bear it in the world."""
     people: dict[Label, list[int]] = defaultdict(list)
     for n, (member, label) in enumerate(zip(members, labels, strict=True)):
         if label and member.summary.type == "PER" and " " in member.summary.name:

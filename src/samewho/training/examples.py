@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewho.chains.antecedents import antecedents, plausible
+from samewho.chains.antecedents import plausible_antecedents
 from samewho.chains.codes import Flags, Indices
 from samewho.chains.edges import edge_rows
 from samewho.chains.linking import FirstLook, ranker_rows
@@ -112,9 +112,7 @@ def answers(lesson: Lesson, i: Indices, j: Indices, *, reach: bool = True) -> tu
 
 def link(lesson: Lesson) -> Example:
     mentions = lesson.mentions
-    i, j = antecedents(mentions)
-    kept = plausible(mentions, i, j)
-    i, j = i[kept], j[kept]
+    i, j = plausible_antecedents(mentions)
     right, known, or_none = answers(lesson, i, j)
     return Example(mentions.nodes, ranker_rows(Pairs(mentions, i[known], j[known])), right[known], or_none)
 

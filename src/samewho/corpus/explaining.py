@@ -1,0 +1,75 @@
+"""Why two mentions are together, or apart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from samewho.entities.explanation import Reason, reasons
+from samewho.model import InputError, Mention, NotFoundError
+from samewho.model.summary import Member
+from samewho.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    mentions: tuple[Mention, Mention]
+    together: bool
+    verdict: str
+    reasons: list[Reason]
+
+
+def mention_at(store: Store, place: str) -> Mention:
+    """The smallest mention that holds DOC:OFFSET. An id may hold colons of its own."""
+    id, _, offset = place.rpartition(":")
+    if not id or not offset.isdecimal():
+        raise InputError(f"{place!r} is not DOC:OFFSET; give a document's id and an offset in it, such as a.txt:120")
+    mentions, at = store.documents.get(id).mentions, int(offset)
+    if holding := [mention for mention in mentions if mention.start <= at < mention.end]:
+        return min(holding, key=lambda mention: mention.end - mention.start)
+    nearest = min(mentions, key=lambda mention: abs(mention.start - at), default=None)
+    hint = f"the nearest is {nearest.text!r} at {nearest.start}" if nearest else "the document has none"
+    raise NotFoundError(f"no mention is at {place}; {hint}")
+
+
+def _member(store: Store, mention: Mention) -> Member | None:
+    """The summary of the mention's own chain, which a longer mention around it may not share."""
+    numbers = store.documents.summaries_at(mention.entity, mention.document) if mention.entity else []
+    members = (packed.unpack() for packed in store.clusters.load(numbers))
+    return next((member for member in members if mention.chain in member.summary.chains), None)
+
+
+def explain(store: Store, first: str, second: str) -> Explanation:
+    a, b = mentions = mention_at(store, first), mention_at(store, second)
+    decided = [f"A person made {d}." for d in store.decisions.get({m.decision for m in mentions if m.decision})]
+    if (a.document, a.chain) == (b.document, b.chain):
+        verdict = "Together: the document refers to one thing with both."
+        return Explanation(mentions, True, verdict, list(_in_one_chain(store, a, b)))
+    members = [_member(store, mention) for mention in mentions]
+    if members[0] is None or members[1] is None:
+        lone = a if members[0] is None else b
+        why = decided or [f'The chain of "{lone.text}" has no name, and only named chains are matched with others.']
+        return Explanation(mentions, False, "Apart.", [(False, reason) for reason in why])
+    together = a.entity == b.entity
+    found = [(together, reason) for reason in decided]
+    if members[0].summary == members[1].summary:
+        found.append((True, f"Their document uses {', '.join(map(repr, members[0].summary.names))} for one thing."))
+    else:
+        found += reasons(members[0], members[1], store.clusters.statistics())
+    return Explanation(mentions, together, _verdict(store, a, b), found)
+
+
+def _verdict(store: Store, a: Mention, b: Mention) -> str:
+    first, second = (store.entities.get(mention.entity) for mention in (a, b))
+    assert first is not None and second is not None
+    if first.id != second.id:
+        return f"Apart: one is {first.name} ({first.id}), and the other is {second.name} ({second.id})."
+    confidence = min(store.documents.confidences(mention.document)[first.id] for mention in (a, b))
+    others = first.document_count - len({a.document, b.document})
+    support = f" The evidence of {others:,} more of its documents also counted." if others > 0 else ""
+    return f"Together: both are {first.name} ({first.id}), with confidence {confidence:.2f}.{support}"
+
+
+def _in_one_chain(store: Store, a: Mention, b: Mention) -> Iterator[Reason]:
+    low, high = sorted((a.start, b.start))
+    chain = [m for m in store.documents.get(a.document).mentions if m.chain == a.chain and low <= m.start <= high]
+    steps = [f'"{m.text}" ({m.start})' for m in chain]
+    yield True, "The chain runs " + " → ".join(steps if len(steps) < 9 else [*steps[:4], "…", *steps[-4:]]) + "."

@@ -67,12 +67,12 @@ def test_ids_do_not_depend_on_order_workers_or_hash_seed(stories, tmp_path):
 
 
 def test_additions_and_updates_keep_ids():
-    corpus = samewho.resolve([{"id": "b", "text": "Yevgenia Halloran leads Pellam Foods."}])
+    corpus = samewho.resolve([{"id": "b", "text": "Marisol Halloran leads Pellam Foods."}])
     before = {e.name: e.id for e in corpus.entities}
     report = corpus.add(
         [
             {"id": "a", "text": "Pellam Foods promoted Ravi Menzies."},
-            {"id": "b", "text": "Today Yevgenia Halloran left Pellam Foods."},
+            {"id": "b", "text": "Today Marisol Halloran left Pellam Foods."},
         ]
     )
     assert (report.added, report.updated) == (1, 1)

@@ -5,7 +5,7 @@ label are always together. Any other summary follows the labelled ones that it w
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -106,15 +106,19 @@ def constrain(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], choose
     return Outcome(untouched + [group for label, group in found.items() if not label.rejected], decisions)
 
 
-def bearers(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling]) -> dict[int, list[Ruling]]:
-    """The decisions that bear on each group. A new name goes to the one with the most of what was renamed."""
+def bearers(groups: Sequence[Sequence[int]], ids: Mapping[int, str], rulings: Sequence[Ruling]) -> dict[int, list[int]]:
+    """For each group that holds a summary of any decision, the decisions that bear on it.
+
+    A new name goes to one group: that which kept the id, or else that with the most of what was renamed.
+    """
     anchored = {summary for ruling in rulings for side in ruling.sides for summary in side}
     home = {summary: n for n, group in enumerate(groups) for summary in group if summary in anchored}
-    found: dict[int, list[Ruling]] = defaultdict(list)
+    found: dict[int, list[int]] = {n: [] for n in home.values()}
     for ruling in rulings:
-        counts = Counter(sorted(home[summary] for side in ruling.sides for summary in side if summary in home))
-        for n, _ in counts.most_common(1 if ruling.kind == "rename" else None):
-            found[n].append(ruling)
+        counts = Counter(home[summary] for side in ruling.sides for summary in side if summary in home)
+        ranked = sorted((ids[n] != ruling.entity, -count, n) for n, count in counts.items())
+        for *_, n in ranked[: 1 if ruling.kind == "rename" else None]:
+            found[n].append(ruling.number)
     return found
 
 

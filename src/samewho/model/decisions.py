@@ -48,3 +48,5 @@ class Ruling(NamedTuple):
     kind: DecisionKind
     sides: list[list[int]]
     name: str | None = None
+    # The id of the entity that was renamed.
+    entity: str | None = None

@@ -48,6 +48,7 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
     `restored` gives the ids that some summaries had before a decision that has been undone.
     """
     store, restored = stage.store, restored or {}
+    store.entities.mark_ids(set(restored.values()))
     groups, earlier, placed = _found(stage, store.clusters.affected(names, restored))
     rulings = store.decisions.about([summary for group in groups for summary in group])
     decided: dict[int, int] = {}
@@ -71,9 +72,10 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
         if (now.get(summary), decided.get(summary)) != (earlier.get(summary), placed[summary])
     ]
     changed = store.entities.pending() | {id for n in moved for id in (now.get(n), earlier.get(n)) if id}
+    decisions = {n: store.decisions.get(numbers) for n, numbers in bearers(groups, ids, rulings).items()}
+    changed.update(ids[n] for n in decisions)
     store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
     store.entities.clear({id: ids[heirs[id]] if id in heirs else None for id in changed - {ids[n] for n in nameless}})
-    decisions = {n: store.decisions.get(r.number for r in found) for n, found in bearers(groups, rulings).items()}
     _describe(stage, [(ids[n], group, decisions.get(n, ())) for n, group in enumerate(groups) if ids[n] in changed])
 
 

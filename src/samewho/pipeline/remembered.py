@@ -19,7 +19,7 @@ from samewho.store import Store
 # Any other setting describes one run's input, or the machine.
 SHAPE_ANALYSIS = ("chains", "models", "kb", "theta")
 SHAPE_CLUSTERS = ("lean", "crocs")
-_NOT_PATHS = ("wikidata", "none")
+_NOT_PATHS = ("wikidata", "none", "default")
 _OPTIONS = {"models": "model", "crocs": "entities"}
 # A file is known by its size and this many bytes from each end, so that it can be moved or copied.
 _FINGERPRINT_BYTES = 1 << 20
@@ -97,6 +97,8 @@ def adopt(store: Store, settings: Settings, progress: Progress) -> None:
     """Notes the work that other settings call for, in the store, so that an interrupted run cannot lose it."""
     old, new = store.recall("settings", {}), _plain(settings)
     old_recipe, new_recipe = store.recall("recipe", {}), recipe(settings)
+    if "wikidata" in new["kb"] and "wikidata" in old.get("kb", ()):
+        progress.note(f"{store.name} uses --kb wikidata, so the names in new documents are sent to Wikidata")
     if len(store.documents) or store.documents.waiting():
         if names := [name for name in SHAPE_ANALYSIS if old_recipe.get(name) != new_recipe[name]]:
             progress.note(f"{_changes(names, old, new)}, so the documents in {store.name} are analysed again")

@@ -2,16 +2,24 @@
 
 import time
 
+from samewho.knowledge import open_knowledge
 from samewho.model import InputError, Report, Settings
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.ingest import Ingest
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases
-from samewho.pipeline.variants import keys_are_current
+from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases, recipe
+from samewho.pipeline.variants import keys_are_current, start_afresh
 from samewho.pipeline.workers import Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
+
+
+def _check(settings: Settings) -> None:
+    """Before the store remembers a mistake."""
+    recipe(settings)
+    load_models(settings.models)
+    open_knowledge([*settings.kb, "none"]).close()
 
 
 def run(
@@ -24,12 +32,14 @@ def run(
     recluster: bool = False,
 ) -> Report:
     started = time.perf_counter()
+    _check(settings)
     with store.writer(), Workers(settings.jobs) as workers:
         with store.transaction():
             adopt(store, settings, progress)
-            load_models(settings.models)
             if aliases:
                 adopt_aliases(store, aliases)
+            if not len(store.names):
+                start_afresh(store)
             if recluster:
                 store.remember("recluster", True)
         report = Ingest(store, settings, progress).run(reader, workers)

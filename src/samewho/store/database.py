@@ -70,16 +70,18 @@ class Database:
         with sole_writer(path, self.name):
             if self._size(""):
                 return
-            draft = Path(f"{path}-new")
+            draft = path.with_name(f".{path.name}.samewho-draft")
             # A deleted store's log would be read as the new one's.
-            for suffix in ("-new", "-new-wal", "-new-shm", "-wal", "-shm", "-journal"):
-                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            for stale in (draft, *(f"{file}-{end}" for file in (draft, path) for end in ("wal", "shm", "journal"))):
+                Path(stale).unlink(missing_ok=True)
             try:
                 with closing(sqlite3.connect(draft, isolation_level=None)) as self.connection:
                     self.execute("PRAGMA journal_mode = MEMORY")
                     self._migrate()
                     # With a write-ahead log, readers go on while a run writes.
                     self.execute("PRAGMA journal_mode = WAL")
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)

@@ -60,7 +60,8 @@ class Decisions:
         sides: dict[int, list[int]] = {0: [], 1: []}
         for side, summary in self.db.execute(sql, decision.number):
             sides.setdefault(side, []).append(summary)
-        return Ruling(decision.number, decision.kind, list(sides.values()), decision.name)
+        renamed = decision.name and self.db.value("SELECT entity FROM anchors WHERE decision = ?", decision.number)
+        return Ruling(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
 
     def rejection_of(self, entity: str) -> Decision | None:
         sql = """SELECT * FROM decisions WHERE kind = 'reject' AND undone_at IS NULL

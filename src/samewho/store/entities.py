@@ -27,6 +27,9 @@ class Entities:
         sql = f"INSERT OR IGNORE INTO pending_entities SELECT entity FROM members WHERE summary {AMONG}"
         self.db.execute(sql, listed(summaries))
 
+    def mark_ids(self, ids: Iterable[str]) -> None:
+        self.db.execute("INSERT OR IGNORE INTO pending_entities SELECT value FROM json_each(?)", listed(ids))
+
     def summaries_of(self, id: str) -> list[int]:
         return self.db.column("SELECT summary FROM members WHERE entity = ?", id)
 

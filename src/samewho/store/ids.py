@@ -28,8 +28,10 @@ def inherit(
     parts: dict[tuple[bool, str, int], list[int]] = defaultdict(list)
     for n, group in enumerate(groups if earlier or restored else ()):
         for summary in group:
-            if id := restored.get(summary) or earlier.get(summary):
-                parts[summary not in restored, id, n].append(summary)
+            if summary in restored:
+                parts[False, restored[summary], n].append(summary)
+            if summary in earlier:
+                parts[True, earlier[summary], n].append(summary)
     rivals: dict[str | int, int] = defaultdict(int)
     for _, id, n in parts:
         rivals[id] += 1

@@ -32,6 +32,9 @@ class Names:
     def __init__(self, database: Database) -> None:
         self.db = database
 
+    def __len__(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM names"))
+
     def pending(self) -> list[int]:
         """The names that documents have gained or lost since clustering last committed."""
         return self.db.column("SELECT name FROM pending_names")

@@ -94,7 +94,7 @@ MIGRATIONS = (
         document_count INTEGER NOT NULL,
         mention_count INTEGER NOT NULL,
         decisions TEXT
-    );
+    ) WITHOUT ROWID;
     CREATE INDEX entities_by_size ON entities (document_count DESC, mention_count DESC, id);
     CREATE TABLE aliases (folded TEXT, entity TEXT, PRIMARY KEY (folded, entity)) WITHOUT ROWID;
     CREATE INDEX aliases_by_entity ON aliases (entity);

@@ -46,7 +46,7 @@ def read_settings(path: Path) -> Settings:
 
 
 def _settings(table: dict[str, Any]) -> Settings:
-    version = table.pop("version", VERSION)
+    version = _value("version", table.pop("version", VERSION), int)
     if version != VERSION:
         raise InputError(f"version={version!r} is not one that this samewho reads, which is {VERSION}; upgrade samewho")
     crocs = table.pop("crocs", None)

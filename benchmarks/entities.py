@@ -2,8 +2,8 @@
 
 python benchmarks/entities.py DATA [--write] [--validate]
 
---write replaces src/samewho/entities/weights.json. --validate scores each gold set with weights that were fitted
-without it; the two MEANTIME sets are left out together, since one translates the other.
+--write replaces src/samewho/entities/weights.json. --validate scores each half of the gold sets with weights that were
+fitted without it.
 """
 
 import argparse
@@ -30,8 +30,10 @@ from samewho.training.entities import Problem, Source, fit_weights
 ENTITY_SETS = ("meantime-en", "meantime-es", "ecbplus", "gum", "wned-wiki", "lgl")
 # How much each counts for the pairs, and for the merges of `namesakes`. WePS-2 has lost its capitals and word order.
 NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 1.0)}
+# The two MEANTIME sets stay together, since one translates the other.
+FOLDS = (("meantime", "gum", "weps1"), ("ecbplus", "wned-wiki", "lgl", "weps2", "john-smith"))
 # Unlabelled news, and the share of it that is used.
-NEWS = {"bbc2225": 2, "es_cess_esp": 1, "ntrex_en_es_parallel": 1}
+NEWS = {"bbc2225": 3, "es_cess_esp": 1, "ntrex_en_es_parallel": 1}
 
 
 def documents_of(records):
@@ -116,12 +118,15 @@ def sources_of(yardstick, gold, news, by_name):
 
 
 def validate(yardstick, sources, gold, by_name):
-    for left_out in ("meantime", "ecbplus", "gum", "wned-wiki", "lgl", *NAMESAKE_SETS):
-        weights = fit_weights([source for name, source in sources.items() if not name.startswith(left_out)])
-        for name in (name for name in ENTITY_SETS if name.startswith(left_out)):
-            print(name, gold[name].score(yardstick, weights), flush=True)
-        if left_out in by_name:
-            print(left_out, score_asked(yardstick, by_name[left_out], weights), flush=True)
+    for fold in FOLDS:
+        weights = fit_weights([source for name, source in sources.items() if not name.startswith(fold)])
+        for name in (name for name in (*ENTITY_SETS, *NAMESAKE_SETS) if name.startswith(fold)):
+            score = (
+                score_asked(yardstick, by_name[name], weights)
+                if name in by_name
+                else gold[name].score(yardstick, weights)
+            )
+            print(name, score, flush=True)
 
 
 def main():

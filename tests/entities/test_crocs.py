@@ -184,6 +184,11 @@ def test_a_label_that_every_document_gains_does_not_pass_for_a_rare_word():
     assert cluster_as_published(block, statistics, CrocsSettings(alpha=1), 0.65) == people
 
 
+def test_a_summary_whose_tags_disagree_stays_alone():
+    block = [member(["Jordan is famous."], name="Jordan", disputed=disputed) for disputed in (False, True, False)]
+    assert cluster_as_published(block, EVEN, CrocsSettings(), None) == [[0, 2], [1]]
+
+
 def test_each_type_is_clustered_by_itself_and_other_things_not_at_all():
     block = [member(["Jordan is famous."], name="Jordan", type=type) for type in ("PER", "LOC", "MISC") * 2]
     assert cluster_as_published(block, EVEN, CrocsSettings(), None) == [[0, 3], [1, 4], [2], [5]]

@@ -45,6 +45,7 @@ class NamedChains:
             start=start,
             names=dict(Counter(self._spelling(name) for _, name in named)),
             type=kind,
+            disputed=len({traits[n].type for n, _ in named} - {None}) > 1,
             gender=genders.most_common(1)[0][0] if genders else None,
             mention_count=len(members),
             sentences=tuple(sorted({self.parse.sentences[candidates[n].head] for n in members})),

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, train
+from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, train, tune
 from samewho.model import SamewhoError
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ for command in (
     corrections.decisions,
     corrections.remove,
     train.train,
+    tune.tune,
     score.score,
 ):
     app.command()(command)

@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from samewho.cli.browse import AsJson
-from samewho.cli.resolve import Encoding, IdColumn, Inputs, Jobs, KnowledgeBases, Language, Lean, TextColumn, usable
+from samewho.cli.resolve import (
+    Encoding,
+    Entities,
+    IdColumn,
+    Inputs,
+    Jobs,
+    KnowledgeBases,
+    Language,
+    Lean,
+    SettingsFile,
+    TextColumn,
+    usable,
+)
 from samewho.export.highlight import printable
 from samewho.export.records import json_line
 
@@ -20,6 +32,8 @@ def namesakes(
     lang: Language = None,
     kb: KnowledgeBases = None,
     lean: Lean = 0.0,
+    entities: Entities = None,
+    settings: SettingsFile = None,
     jobs: Jobs = None,
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -33,9 +47,12 @@ def namesakes(
 
     found, mistakes = usable(inputs)
     reading = Options(text_column=text_column, id_column=id_column, encoding=encoding)
-    reader, settings = prepare(found, Options(lang=lang, kb=kb or (), lean=lean, jobs=jobs) | reading)
+    reader, chosen = prepare(
+        found,
+        Options(lang=lang, kb=kb or (), lean=lean or None, entities=entities, settings=settings, jobs=jobs) | reading,
+    )
     with ProgressBars() as progress:
-        people = find_people(name, reader, settings, progress)
+        people = find_people(name, reader, chosen, progress)
     if as_json:
         sys.stdout.write(json_line({"name": name, "people": [asdict(person) for person in people]}))
     for person in () if as_json else people:

@@ -18,6 +18,8 @@ Matrix = NDArray[np.float32]
 VIEWS = ("near", "phrases", "document", "cast", "role")
 # A long document is represented by this many sentences around the mentions.
 MOST_SENTENCES = 80
+# Among a few documents, any word that two share would look common. So idf counts this many more, which share nothing.
+UNSEEN_DOCUMENTS = 20
 # Below this many cells a dense product is quicker than setting up a sparse one.
 _DENSE = 200_000
 
@@ -49,7 +51,7 @@ class Vectors:
     """Unit tf-idf vectors, with damped counts. The members' own names say nothing of which namesake they are."""
 
     def __init__(self, members: Sequence[Member], statistics: Statistics) -> None:
-        self.count = len(members)
+        statistics = Statistics(statistics.documents + UNSEEN_DOCUMENTS, statistics.frequencies)
         names = {term for name in {m.summary.name for m in members} for term in terms(name)}
         self._views = [_Weighted(view, names, statistics) for view in zip(*map(bags, members), strict=True)]
 

@@ -161,6 +161,7 @@ def _summary(document: str, lang: Lang, group: _Group) -> Summary:
         name=group.name,
         names=dict(names),
         type=group.type,
+        disputed=any(chain.disputed or chain.type != group.type for chain in chains),
         gender=group.gender if group.type == "PER" else None,
         mention_count=sum(chain.mention_count for chain in chains),
         sentences=tuple(sorted({sentence for chain in chains for sentence in chain.sentences})),

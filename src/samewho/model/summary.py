@@ -29,6 +29,8 @@ class Chain:
     within: str = ""
     # Whether the name is a demonym, such as "Kenyan".
     adjective: bool = False
+    # Whether its names were tagged with different types. `type` is then the commonest.
+    disputed: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +65,7 @@ class Summary:
     descriptions: tuple[str, ...] = ()
     within: str = ""
     adjective: bool = False
+    disputed: bool = False
     link: Link | None = None
 
 

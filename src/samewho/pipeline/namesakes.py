@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from samewho.entities.clustering import cluster
+from samewho.entities.crocs import cluster_as_published
 from samewho.entities.in_memory import statistics_of
 from samewho.entities.profiles import profile
 from samewho.language.phrases import capitalised_phrases
@@ -155,7 +156,10 @@ def people_among(members: Iterable[Member], settings: Settings) -> list[Person]:
     """Those in the most documents first."""
     block = sorted(members, key=lambda member: member.summary.document)
     statistics = statistics_of(block)
-    groups = [group.members for group in cluster(block, statistics, settings.lean, purpose="namesakes")]
+    if settings.crocs:
+        groups = cluster_as_published(block, statistics, settings.crocs, settings.theta)
+    else:
+        groups = [group.members for group in cluster(block, statistics, settings.lean, purpose="namesakes")]
     people = []
     for number, group in enumerate(sorted(groups, key=lambda group: -len(group)), 1):
         own = [block[n] for n in group]

@@ -21,7 +21,7 @@ def cluster_as_published(
 
     `theta` is the least confidence of a match in a knowledge base that is used. None uses each that a summary carries.
     """
-    types = [member.summary.type for member in block]
+    types = [None if member.summary.disputed else member.summary.type for member in block]
     clusters = [[n] for n, type in enumerate(types) if type not in _TYPES]
     for wanted in _TYPES:
         places = [n for n, type in enumerate(types) if type == wanted]

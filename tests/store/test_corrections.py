@@ -44,7 +44,7 @@ def test_the_larger_part_keeps_the_id(corpus):
 
 def test_between_as_many_documents_the_part_with_more_mentions_keeps_the_id(corpus):
     ilse = corpus.entity(ILSE).id
-    corpus.add({"id": "v2", "text": "Ilse Varnhagen spoke. Ilse Varnhagen sat down. Ilse Varnhagen left."})
+    corpus.add({"id": "v2", "text": "Ilse Varnhagen spoke. Ilse Varnhagen sat down. Ilse Varnhagen left."}, lean=8)
     assert corpus.split(ilse, "v2").id == ilse
 
 

@@ -72,7 +72,10 @@ class Database:
                 return
             draft = path.with_name(f".{path.name}.samewho-draft")
             # A deleted store's log would be read as the new one's.
-            for stale in (draft, *(f"{file}-{end}" for file in (draft, path) for end in ("wal", "shm", "journal"))):
+            for stale in (
+                str(draft),
+                *(f"{file}-{end}" for file in (draft, path) for end in ("wal", "shm", "journal")),
+            ):
                 Path(stale).unlink(missing_ok=True)
             try:
                 with closing(sqlite3.connect(draft, isolation_level=None)) as self.connection:

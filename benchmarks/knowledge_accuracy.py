@@ -5,6 +5,7 @@ INDEX is built from DATA/kb/entities.jsonl.gz, and SCRATCH is a folder that keep
 
 import sys
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 from samewho.knowledge import THETA, Knowledge
@@ -18,12 +19,17 @@ THETAS = sorted({0.5, THETA, 0.8, 0.9})
 
 
 def count_titles(tally, document, links, index):
-    """Over gold name mentions. One that the pipeline missed, or put in the wrong chain, counts against the linker."""
-    for title, _, number, _ in document.mentions:
+    """Over gold name mentions. One that the pipeline missed, or put in the wrong chain, counts against the linker.
+
+    The second scope leaves those out, and demonyms too, which we link to their place and the sets to a people.
+    """
+    for title, _, number, fits in document.mentions:
+        plain = number is not None and fits and not document.context.summaries[number].adjective
+        scopes = ["titles", "titles, names that we found"] if plain else ["titles"]
         link = links[number] if number is not None else None
         record = link and index.identified(link.id)
-        for theta in THETAS:
-            counts = tally[f"{document.set}, titles", theta]
+        for scope, theta in product(scopes, THETAS):
+            counts = tally[f"{document.set}, {scope}", theta]
             counts["known"] += index.identified(f"wikipedia:{title}") is not None
             if record and record.wikipedia and link.confidence >= theta:
                 counts["linked"] += 1
@@ -68,7 +74,7 @@ def main(data, index_path, scratch):
                 count_titles(tally, document, knowledge.link([document.context])[0], index)
     for (name, theta), counts in sorted(tally.items()):
         precision, recall = counts["right"] / counts["linked"], counts["right"] / counts["known"]
-        print(f"{name:38} θ {theta:.2f}  precision {precision:.1%} of {counts['linked']}", end="")
+        print(f"{name:48} θ {theta:.2f}  precision {precision:.1%} of {counts['linked']}", end="")
         print(f"  recall {recall:.1%} of {counts['known']}")
     john_smiths(gold_documents(data, scratch, "namesakes.john-smith"), Knowledge([index], gazetteer))
 

@@ -92,8 +92,8 @@ def test_the_users_id_wins_even_for_names_that_only_the_default_knows(opened, wo
 def test_the_first_of_several_knowledge_bases_names_what_they_share(opened, world, index_of, summary, linked):
     mine = index_of([{"id": "p1", "name": "Ilse Varnhagen"}, {"id": "p2", "name": "John Smith"}], "mine")
     alias = summary("Ilse M. Varnhagen", "PER")
-    assert linked(opened(mine, world), alias).id == "p1"
-    assert linked(opened(world, mine), alias).id == "Q2"
+    assert linked(opened(mine, world), alias, text="The Minister of Fisheries spoke.").id == "p1"
+    assert linked(opened(world, mine), alias, text="The Minister of Fisheries spoke.").id == "Q2"
     text = "The English soldier and explorer John Smith led the settlers of Jamestown, in Virginia."
     assert linked(opened(mine, world), summary("John Smith", "PER"), text=text).id == "Q1"
 

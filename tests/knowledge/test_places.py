@@ -66,7 +66,8 @@ def test_a_local_story_is_not_sure_to_mean_the_famous_city(places, summary, link
 
 
 @pytest.mark.parametrize(
-    ("name", "type"), [("Washington", "PER"), ("Jordan", "PER"), ("Chelsea", "ORG"), ("Apple", "ORG"), ("Miss", "LOC")]
+    ("name", "type"),
+    [("Washington", "PER"), ("Jordan", "PER"), ("Chelsea", "ORG"), ("Apple", "ORG"), ("Flo Rida", "PER")],
 )
 def test_people_clubs_and_firms_are_no_places(places, summary, linked, name, type):
     assert linked(places, summary(name, type)) is None

@@ -125,6 +125,7 @@ class Index:
             raise InputError(f"{path} is an index of format {version}, and this samewho reads {FORMAT}; {remedy}")
         [(size, top)] = self._rows("SELECT size, top_popularity FROM about")
         self.size, self._top = int(size), float(top)
+        self.curated = not self._top and self.size <= _LONGEST_LIST
         self._record = lru_cache(maxsize=1 << 14)(self._read_record)
 
     def _rows(self, sql: str, *values: object) -> list[tuple[str | int, ...]]:
@@ -154,7 +155,7 @@ class Index:
 
     def fame(self, record: Record) -> float:
         """Log10 of the record's popularity, as if that counted Wikipedia editions."""
-        if not self._top and self.size <= _LONGEST_LIST:
+        if self.curated:
             return math.log10(1 + MOST_POPULAR)
         scale = math.log10(1 + MOST_POPULAR) / math.log10(1 + max(self._top, MOST_POPULAR))
         return math.log10(1 + record.popularity) * scale

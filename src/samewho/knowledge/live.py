@@ -32,6 +32,7 @@ log = logging.getLogger("samewho")
 
 class LiveWikidata:
     name = "wikidata"
+    curated = False
 
     def __init__(self, sleep: Callable[[float], None] = time.sleep, clock: Callable[[], float] = time.time) -> None:
         self._api, self._clock = Api(os.environ.get("SAMEWHO_WIKIDATA_API") or _URL, sleep), clock

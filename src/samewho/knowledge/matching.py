@@ -9,6 +9,7 @@ from typing import Protocol
 from samewho.knowledge.index import TOP_K
 from samewho.knowledge.ranking import Candidate, Evidence
 from samewho.knowledge.record import Record, name_key
+from samewho.knowledge.stories import topic
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.terms import terms
@@ -19,6 +20,7 @@ from samewho.names.phrases import Positions, partial_match, positions
 # A chain of a long document may have dozens of spellings, and a record dozens of aliases.
 _MOST_NAMES = 4
 _MOST_VARIANTS = 3
+_LONGEST_ACRONYM = 5
 _QUALIFIER = re.compile(r"[(,] ?([^()]+)\)?$")
 _CLAUSES = re.compile(r"[,;()]")
 # Log10 of the bearers of a name above which a name alone cannot tell who is meant: about a thousand people.
@@ -29,6 +31,8 @@ class Source(Hashable, Protocol):
     """A knowledge base that can be asked: an index, or live Wikidata."""
 
     name: str
+    # Whether it is a list of the user's own choosing, so that every name in it is meant and worth finding.
+    curated: bool
 
     def prepare(self, names: Iterable[tuple[str, str]]) -> bool:
         """Told each name and language of a batch ahead. True if its earlier answers may no longer hold."""
@@ -91,7 +95,11 @@ class Text:
     """A document's terms, laid out for keyphrase matching when they are first needed."""
 
     def __init__(self, context: Context) -> None:
-        self._sentences = context.sentences
+        self._context, self._sentences = context, context.sentences
+
+    @cached_property
+    def sport(self) -> float:
+        return topic(self._context).sport
 
     @cached_property
     def whole(self) -> Positions:
@@ -116,7 +124,7 @@ class Matcher:
         self._variants.cache_clear()
 
     def _find_bearers(self, name: str, lang: str) -> list[tuple[Record, Evidence]]:
-        return [(record, _name_evidence(record, name)) for record in self.source.named(name, lang)]
+        return [(record, self._name_evidence(record, name)) for record in self.source.named(name, lang)]
 
     def _find_variants(self, name: str, lang: str, type: str) -> list[tuple[Record, Evidence]]:
         """Records whose name holds every word of this one, and is a variant of it: "Barack H. Obama"."""
@@ -135,7 +143,7 @@ class Matcher:
             if len(bearers) == TOP_K and summary.descriptions:
                 # More bear the name than the k most popular, so let the descriptions fetch their own.
                 described = self.source.search(name, summary.lang, summary.descriptions)
-                bearers = bearers + [(each, named) for each in described if (named := _name_evidence(each, name))]
+                bearers = bearers + [(each, named) for each in described if (named := self._name_evidence(each, name))]
             for record, evidence in bearers:
                 if record.id in found:
                     continue
@@ -154,7 +162,7 @@ class Matcher:
             return []
         short, around = bare(summary.name, summary.type), text.around(summary)
         in_full = {record.id for record, _ in self._bearers(summary.name, summary.lang)}
-        candidates = []
+        most, candidates = max(record.popularity for record in found), []
         for record, named in found.items():
             plain = summary.name if record.id in in_full else short
             one_word = " " not in plain
@@ -166,6 +174,9 @@ class Matcher:
             evidence = named | {
                 "a match": 1,
                 "popularity": fame,
+                "has an article, or is on your list": bool(record.wikipedia) or self.source.curated,
+                "the most popular bearer": record.popularity == most,
+                "words in the name": math.log2(len(plain.split()) or 1),
                 "number of aliases": math.log10(1 + sum(map(len, record.aliases.values()))),
                 "keyphrases in its sentences": near,
                 "keyphrases in the document": anywhere,
@@ -178,32 +189,34 @@ class Matcher:
             if (record.type or summary.type) == "PER":
                 bearers = _ambiguity(plain, "PER")
                 evidence["a person by one word"] = one_word
+                evidence["popularity of a person with one word"] = fame * one_word
                 evidence["commonness of a person's name"] = bearers * (not one_word)
                 evidence["a very common name"] = max(0.0, bearers - _COMMON_NAME) * (not one_word)
                 evidence["the other gender"] = bool(record.gender and summary.gender not in (None, record.gender))
             else:
+                evidence["a place in a story of sport"] = record.type == "LOC" and not summary.adjective and text.sport
+                evidence["an organisation in a story of sport"] = record.type == "ORG" and text.sport
                 evidence["a thing by one word"] = one_word and not acronym
                 evidence["popularity of a thing with one word"] = fame * one_word
                 evidence["commonness of a thing's name"] = _ambiguity(plain, "ORG") * (not one_word)
             candidates.append(Candidate(record, evidence))
         return candidates
 
-
-def _name_evidence(record: Record, name: str) -> Evidence:
-    """Empty if the record does not bear the name."""
-    key = name_key(name)
-    spellings = [each for each in record.spellings() if name_key(each) == key]
-    if not spellings:
-        return {}
-    main = any(each in record.names.values() for each in spellings)
-    return {
-        "an alias": not main,
-        "a one-word alias": not main and " " not in name,
-        "other capitals": not any(
-            each.isupper() == name.isupper() and each[0].islower() == name[0].islower() for each in spellings
-        )
-        and not (name.isupper() and len(key) > 5),
-    }
+    def _name_evidence(self, record: Record, name: str) -> Evidence:
+        """Empty if the record does not bear the name."""
+        key = name_key(name)
+        spellings = [each for each in record.spellings() if name_key(each) == key]
+        if not spellings:
+            return {}
+        alias = not self.source.curated and not any(each in record.names.values() for each in spellings)
+        cased = any(each.isupper() == name.isupper() and each.islower() == name.islower() for each in spellings)
+        # Headlines and spreadsheets write whole names in capitals, so only a short one is taken for an acronym.
+        shouted = len(key) > _LONGEST_ACRONYM and any(each.isupper() for each in (name, *spellings))
+        return {
+            "a one-word alias": alias and " " not in name,
+            "an alias of a person" if record.type == "PER" else "an alias of a thing": alias and " " in name,
+            "other capitals": not (cased or shouted or (self.source.curated and " " in name)),
+        }
 
 
 def _type_evidence(record: Record, summary: Summary) -> str:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from samewho.knowledge.index import Index
 from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
+from samewho.knowledge.stories import topic
 from samewho.lexicon.name_frequencies import given_name_share, shares, surname_share
 from samewho.lexicon.name_words import fold, words
 from samewho.lexicon.terms import terms
@@ -30,12 +31,6 @@ _WITH_KIND = re.compile(
 )
 _KIND_LAST = re.compile(r"(.+) (state|province|city)")
 _ARTICLE = re.compile(r"(?:el|la|los|las) (?=[A-ZÁÉÍÓÚ])")
-# A story of sport calls its teams by their towns, and a local story takes its town to be known.
-_SPORT = frozenset(
-    terms("""club league coach striker midfielder goalkeeper championship cup match season scored football soccer rugby
-    player team liga entrenador delantero portero gol goles jugador equipo fútbol temporada""")
-)
-_LOCAL = frozenset(terms("county sheriff parish township councilman alderman precinct firefighter concejal pedanía"))
 _LANGUAGES = words("""
     english spanish french german italian portuguese russian chinese japanese korean dutch greek polish turkish swedish
     danish norwegian finnish czech hungarian romanian ukrainian welsh irish catalan basque galician thai vietnamese
@@ -70,10 +65,11 @@ def _is_short(name: str) -> bool:
 def _how_named(record: Record, name: str, lang: Lang) -> str:
     """How a record bears a name that has the right key; empty if it does not, as "Us" is not "US"."""
     key, how = name_key(name), ""
-    major = _place(record).renowned
+    major, bare = _place(record).renowned, re.sub("(?i)^the ", "", name)
     for its_lang in record.names:
         for spelling in (record.names[its_lang], *record.aliases.get(its_lang, ())):
-            if name_key(spelling) != key:
+            # Keys have no spaces, but Flo Rida is not Florida.
+            if name_key(spelling) != key or (spelling.isalpha() and not spelling.isupper() and " " in bare):
                 continue
             if _is_short(spelling) and len(key) > 2 and not spelling.isupper():
                 return "abbreviation" if "." in name else "code"
@@ -242,11 +238,7 @@ class _Story:
             for candidate in candidates:
                 self._vote(voter, candidate.record, candidate.confidence)
         self._abroad = sum(self._countries.values())
-        said = {term for sentence in context.sentences for term in sentence}
-        # Among many words, a few of any list turn up by chance.
-        chance = 1 + len(said) / 500
-        self._sport = math.log1p(max(0.0, len(said & _SPORT) / chance - 1))
-        self._local = math.log1p(len(said & _LOCAL) / chance)
+        self._sport, self._local = topic(context)
 
     def _vote(self, voter: int, record: Record, confidence: float) -> None:
         place = _place(record)
@@ -274,14 +266,17 @@ class _Story:
         abroad = math.log1p(max(0.0, self._abroad - self._countries.get(voter, 0.0)))
         if place.kind in ("country", "region"):
             held = math.log1p(self._holds.of_others(place.region or place.country, voter))
+            team = self._sport * ("its demonym" not in candidate.evidence)
             if place.kind == "country":
                 return {
+                    "a larger place in a story of sport": team,
                     "holds other places of the document": held,
                     "a country among countries": abroad,
                     "a country alone in a local story": self._local * (not held and not abroad and rivalled),
                 }
             return {
                 "holds other places of the document": held,
+                "a larger place in a story of sport": team,
                 "a region of the document's country": math.log1p(self._holds.of_others(place.country, voter)),
             }
         region = min(1.0, self._named.of_others(place.region, voter))

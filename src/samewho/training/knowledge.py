@@ -51,6 +51,7 @@ _FIXED = {"tagged PER, with a person's name": -1.4}
 # Wikipedia's editors link a bare "Leeds" to its club, station or constituency far more often than prose means those.
 # This weight absorbs that habit, and is then dropped.
 _EDITORS = "in a Wikipedia article"
+_TEAM = re.compile(r"\b(?:team|football|basketball)\b")
 _TITLE = re.compile(r"([^,(]+)(?:[,(] ?([^)]*))?")
 
 
@@ -126,8 +127,8 @@ class Key:
             entity, type = entities[number].most_common(1)[0][0]
             if document.set != "entities.lgl":
                 right = self._has_title(records, entity, type)
-                # A country's team, its people or "Energy in" it are what editors link a country's name to.
-                if any(right) or type not in ("LOC", None) or not _is_large(records[0]):
+                # Editors link a country's name to "Energy in" it, say, where the name itself still means the country.
+                if any(right) or type not in ("LOC", None) or not _is_large(records[0]) or _TEAM.search(entity):
                     yield number, right
             elif (
                 any(right := [each.id == entity for each in records])

@@ -1,6 +1,7 @@
 """Our forward pass against stock spaCy, and against itself."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.typing import NDArray
 
 from samewho.language import pipelines
 from samewho.language.forward import compiled, network, tokenizer, words
@@ -217,14 +219,102 @@ def test_spacy_and_thinc_keep_their_state():
     assert blank("Ten")[0].like_num
 
 
-def test_compiles_with_nowhere_to_keep_the_code(tmp_path):
-    """A file stands where each of Numba's folders would be, which stops even the superuser."""
-    shutil.copyfile(compiled.__file__, tmp_path / "compiled.py")
-    (tmp_path / "__pycache__").touch()
-    (tmp_path / "use.py").write_text("from compiled import compiled\n@compiled\ndef f(x): return 2 * x\nprint(f(21))")
-    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "__pycache__"))
-    done = subprocess.run([sys.executable, tmp_path / "use.py"], env=os.environ | nowhere, capture_output=True)
-    assert done.stdout.strip() == b"42", done.stderr
+WARM_PARSE = """
+import sys
+unpickled = []
+sys.addaudithook(lambda event, details: event == "pickle.find_class" and unpickled.append(details))
+from samewho.language.parser import Parser
+parser = Parser(sys.argv[1])
+assert parser.network and parser.parse(["Ana met Iker in Lima."])[0].words
+assert not unpickled, unpickled
+assert "numba" not in sys.modules
+import pickle
+pickle.loads(pickle.dumps(int))
+assert unpickled, "the hook hears nothing"
+"""
+
+
+@LANGS
+def test_a_warm_parse_unpickles_nothing(lang):
+    fast(lang)
+    done = subprocess.run([sys.executable, "-c", WARM_PARSE, lang], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+
+
+def total(numbers: NDArray[np.int64]) -> int:
+    return numbers[0] + numbers[-1]
+
+
+def run_total():
+    """A new kernel knows only what the cache holds, as in a new process."""
+    return compiled.kernel(1)(total)(np.array([40, 0, 2]))
+
+
+@pytest.fixture
+def kept(tmp_path, monkeypatch):
+    """The file of `total`, in a cache of its own."""
+    monkeypatch.setenv("SAMEWHO_CACHE", str(tmp_path))
+    assert run_total() == 42
+    (file,) = (tmp_path / "kernels").iterdir()
+    return file
+
+
+def test_compiles_with_nowhere_to_keep_the_code(tmp_path, monkeypatch):
+    """A file stands where the cache would be, which stops even the superuser."""
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("SAMEWHO_CACHE", str(tmp_path / "cache"))
+    assert run_total() == 42
+
+
+@pytest.mark.parametrize("damage", [lambda code: b"", lambda code: code[:100], lambda code: code[:-1] + b"?"])
+def test_damaged_code_is_replaced_and_then_kept(kept, damage):
+    damaged = damage(kept.read_bytes())
+    kept.write_bytes(damaged)
+    assert run_total() == 42 and kept.read_bytes() != damaged
+    mended = kept.stat().st_ino
+    assert run_total() == 42 and kept.stat().st_ino == mended
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only the superuser can give a file away")
+def test_another_users_code_is_not_run(kept):
+    os.chown(kept, 12345, -1)
+    assert run_total() == 42 and kept.stat().st_uid == 0
+
+
+def test_changed_source_is_compiled_afresh(kept, tmp_path):
+    file = tmp_path / "edited.py"
+    for factor in (2, 3):
+        file.write_text(f"def times(numbers: Ints): return {factor} * numbers[0]")
+        times = runpy.run_path(str(file), {"Ints": NDArray[np.int64]})["times"]
+        assert compiled.kernel(1)(times)(np.array([7])) == 7 * factor
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        [1, 2],
+        np.ones(2, np.int32),
+        np.ones(2, np.dtype(np.int64).newbyteorder()),
+        np.ones((2, 2), np.int64),
+        np.ones(4, np.int64)[::2],
+        np.frombuffer(bytes(16), np.int64),
+        np.frombuffer(bytearray(17), np.int64, offset=1),
+    ],
+)
+def test_a_kernel_refuses_other_arrays(numbers):
+    with pytest.raises(TypeError, match=r"total needs numbers as .* 1-D int64 array"):
+        compiled.kernel(1)(total)(numbers)
+
+
+def test_an_error_in_a_kernel_is_raised(kept):
+    def fail(numbers: NDArray[np.int64]) -> None:
+        if numbers[0]:
+            raise ValueError
+
+    failing = compiled.kernel(1)(fail)
+    assert failing(np.array([0])) == 0
+    with pytest.raises(RuntimeError, match="fail raised an error"):
+        failing(np.array([1]))
 
 
 def normal(seed, *shape):

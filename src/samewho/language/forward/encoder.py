@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.language.forward.compiled import compiled
+from samewho.language.forward.compiled import Compiled, kernel
 from samewho.language.forward.layers import Convolution, Floats, Linear, Maxout
 from samewho.language.forward.saved import read_json, read_msgpack, require
 from samewho.language.forward.words import ATTRIBUTES
@@ -66,14 +66,14 @@ class Encoder:
         return embedded
 
 
-@compiled
+@Compiled
 def _avalanche(state: np.uint64) -> np.uint64:
     state = (state ^ state >> np.uint64(33)) * np.uint64(0xFF51AFD7ED558CCD)
     state = (state ^ state >> np.uint64(33)) * np.uint64(0xC4CEB9FE1A85EC53)
     return state ^ state >> np.uint64(33)
 
 
-@compiled
+@kernel(2, 1, 2, 1, 3)
 def _hash_embed(keys: Keys, seeds: Keys, table: Floats, bounds: Keys, out: Floats) -> None:
     """Each key's vector is the sum of four rows of its column's table, picked by the quarters of its MurmurHash3."""
     half, low = np.uint64(32), np.uint64(2**32 - 1)

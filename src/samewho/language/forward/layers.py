@@ -7,13 +7,9 @@ import math
 from typing import Any
 
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped]
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from samewho.language.forward.compiled import compiled
+from samewho.language.forward.compiled import Intrinsic, kernel
 
 Floats = NDArray[np.float32]
 
@@ -104,6 +100,9 @@ class Convolution:
 
 def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     """LLVM code for `_tile`. Numba does not keep sums in vector registers by itself."""
+    from llvmlite import ir  # type: ignore[import-untyped]
+    from numba.core import cgutils
+
     rows, panels, out = (context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(3))
     panel, first, count = arguments[3:]
     vector = ir.VectorType(ir.FloatType(), PANEL)
@@ -136,17 +135,17 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
         builder.store(builder.load(total), vector_at(row_of(out, builder.add(first, offset)), panel), align=4)
 
 
-def _type_tile(_: Any, rows: Any, panels: Any, out: Any, panel: Any, first: Any, count: Any) -> Any:
+@Intrinsic
+def _tile(_: Any, rows: Any, panels: Any, out: Any, panel: Any, first: Any, count: Any) -> Any:
     """Multiplies up to TILE_ROWS of the `count` rows from `first` on by one panel, into the same rows of `out`."""
+    from numba import types
+
     if all(array.layout == "C" and array.dtype == types.float32 for array in (rows, panels, out)):
         return types.void(rows, panels, out, *[types.intp] * 3), _emit_tile
     return None
 
 
-_tile: Any = intrinsic(_type_tile)
-
-
-@compiled
+@kernel(2, 3, 1, 2)
 def _linear(rows: Floats, panels: Floats, bias: Floats, out: Floats) -> None:
     for first in range(0, len(out), BLOCK):
         last = min(first + BLOCK, len(out))
@@ -158,7 +157,7 @@ def _linear(rows: Floats, panels: Floats, bias: Floats, out: Floats) -> None:
                 out[row, column] += bias[column]
 
 
-@compiled
+@kernel(2, 2, 1, 1, 2)
 def _pool(scores: Floats, bias: Floats, gain: Floats, shift: Floats, out: Floats) -> None:
     """The best of each unit's pieces, normalised along the row."""
     width = len(gain)
@@ -179,7 +178,7 @@ def _pool(scores: Floats, bias: Floats, gain: Floats, shift: Floats, out: Floats
             out[row, unit] = (out[row, unit] - mean) * scale * gain[unit] + shift[unit]
 
 
-@compiled
+@kernel(2, 4, 2, 1, 1, 3, 3, 2, 2)
 def _convolve(
     rows: Floats,
     panels: Floats,

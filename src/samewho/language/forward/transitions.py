@@ -7,7 +7,7 @@ row is for an empty slot, so that -1 means no token. `upper` is (hidden, classes
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.language.forward.compiled import compiled
+from samewho.language.forward.compiled import Compiled, kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -18,7 +18,7 @@ SHIFT, REDUCE, LEFT, RIGHT, BREAK = range(5)
 NEVER, BEGIN, IN, LAST, UNIT, OUT = range(6)
 
 
-@compiled
+@Compiled
 def _score(features: Floats, slots: Ints, upper: Floats, bias: Floats, hidden: Floats, scores: Floats) -> None:
     """The hidden layer has two maxout pieces, one in each half."""
     for unit in range(len(hidden)):
@@ -40,7 +40,7 @@ def _score(features: Floats, slots: Ints, upper: Floats, bias: Floats, hidden: F
             scores[action] += a * wa[action] + b * wb[action] + c * wc[action] + d * wd[action]
 
 
-@compiled
+@kernel(3, 2, 1, 1, 1, 1, 1, 2, 1, 1, 1)
 def arc_eager(
     features: Floats,
     upper: Floats,
@@ -104,7 +104,7 @@ def arc_eager(
             waiting -= 1
 
 
-@compiled
+@kernel(3, 2, 1, 1, 1, 1, 1, 1, 1, 1, 2)
 def biluo(
     features: Floats,
     upper: Floats,

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from samewho.chains.antecedents import antecedents
+from samewho.chains.antecedents import neighbours
 from samewho.chains.linking import blocks, link_as_published
 from samewho.chains.merging import agglomerate
 from samewho.chains.schemes import Scheme
@@ -89,7 +89,7 @@ def score(lessons: Sequence[Lesson], answers: Iterable[Sequence[int]]) -> Scores
 def links(lesson: Lesson, skipcor: SkipCor) -> list[tuple[int, int]]:
     mentions = lesson.mentions
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions)
-    for pairs in blocks(mentions, *antecedents(mentions, skipcor.skips, far=False)):
+    for pairs in blocks(mentions, *neighbours(mentions, skipcor.skips)):
         skipcor.emit(sequences, pairs, emissions)
     return skipcor.links(emissions)
 

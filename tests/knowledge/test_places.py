@@ -24,10 +24,10 @@ def test_several_processes_may_start_at_once_and_leave_one_whole_index(places_ca
 @pytest.mark.parametrize(
     ("english", "spanish"),
     [
-        ("U.S.|US|the United States|America|U.S.A.|Americans", "EE. UU.|EEUU|Estados Unidos|estadounidense"),
+        ("U.S.|US|the United States|America|U.S.A.|American", "EE. UU.|EEUU|Estados Unidos|estadounidense"),
         ("Britain|UK|United Kingdom|British", "Reino Unido|el Reino Unido|británicas"),
         ("London", "Londres"),
-        ("Kenya|Kenyan|Kenyans", "Kenia"),
+        ("Kenya|Kenyan", "Kenia"),
         ("France|French", "Francia|franceses"),
         ("Mexico", "México"),
         ("Texas|Tex.|state of Texas", "Tejas"),

@@ -17,9 +17,9 @@ from samewho.chains.skipcor import Sequences, SkipCor, columns
 # A description goes on to be linked if it is this likely to be in a chain. That keeps 98% of those that are.
 DETECTED = 0.08
 # A mention is linked if a chain is this many times as likely as none. Chosen on the development splits.
-LINK_ODDS = 0.5
+LINK_ODDS = 0.4
 # The ranker's share in the last word. The scorer was taught by weaker rankers, and trusts this one too little.
-FIRST_LOOK = 0.3
+FIRST_LOOK = 0.5
 # Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
 BLOCK = 1000
 _SURELY_O = -20.0

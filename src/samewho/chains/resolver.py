@@ -39,7 +39,7 @@ def resolve_chains(
         mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
             return Resolved([], [])
-    if published:
+    if published or model.published:
         chains = linking.link_as_published(mentions, model.skipcor)
     else:
         chains = linking.link(mentions, linking.first_look(mentions, model.ranker, model.skipcor), model.scorer)

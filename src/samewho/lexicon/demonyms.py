@@ -20,10 +20,6 @@ class PlaceWords:
     admin: str = ""
 
 
-def _english_forms(word: str) -> list[str]:
-    return [word] if word.endswith(("sh", "ch", "ese", "s", "man", "men")) and word != "German" else [word, word + "s"]
-
-
 def _spanish_forms(word: str) -> list[str]:
     if word[-1] == "o":
         return [word, word + "s", word[:-1] + "a", word[:-1] + "as"]
@@ -49,7 +45,8 @@ def place_words() -> dict[str, PlaceWords]:
             codes, english, spanish, peoples, pueblos = (cell.split("|") if cell else [] for cell in line.split(";"))
             code, _, admin = codes[0].partition(" ")
             demonyms: dict[Lang, list[str]] = {
-                "en": [form for word in peoples for form in _english_forms(word)],
+                # Not the plural: "Kenyan" says that something is Kenya's, but "Kenyans" are people.
+                "en": peoples,
                 "es": [form for word in pueblos for form in _spanish_forms(word)],
             }
             table[code] = PlaceWords({"en": english, "es": spanish}, demonyms, admin)
@@ -62,5 +59,5 @@ def _demonyms(lang: Lang) -> frozenset[str]:
 
 
 def is_demonym(word: str, lang: Lang) -> bool:
-    """True of "Kenyan", "South Africans" and "francesas". Some, such as "Argentina", name the place as well."""
+    """True of "Kenyan", "South African" and "francesas". Some, such as "Argentina", name the place as well."""
     return fold(word) in _demonyms(lang)

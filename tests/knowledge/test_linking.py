@@ -67,7 +67,7 @@ def test_descriptions_reach_past_the_most_popular_bearers(opened, index_of, summ
     famous = [{"id": f"Q{n}", "name": "Dana Okoro", "type": "PER", "popularity": 9} for n in range(30)]
     obscure = {"id": "Q99", "name": "Dana Okoro", "type": "PER", "popularity": 8, "description": "harbour pilot"}
     pilot = summary("Dana Okoro", "PER", descriptions=("a harbour pilot",))
-    [[link]] = opened(index_of([*famous, obscure]), "none").link([Context([], [pilot])])
+    [[link]] = opened(index_of([*famous, obscure]), "none").link([Context([["harbour", "pilot"]], [pilot])])
     assert link.id == "Q99"
 
 

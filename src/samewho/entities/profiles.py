@@ -63,8 +63,8 @@ def keyphrases(members: Sequence[Member], own: set[str], statistics: Statistics)
     scores: dict[tuple[str, ...], float] = {}
     shown: dict[tuple[str, ...], str] = {}
     for member in members:
-        summary, sentences = member.summary, set(member.summary.sentences)
-        phrases = {other.name: 1.0 for other in member.cast if not sentences.isdisjoint(other.sentences)}
+        summary = member.summary
+        phrases = {other.name: 1.0 for other in member.named_in(summary.sentences)}
         for phrase, weight in (phrases | dict.fromkeys(summary.descriptions, _DESCRIPTION_WEIGHT)).items():
             key = tuple(terms(phrase))
             if telling := [statistics.idf(term) for term in key if term not in own]:

@@ -33,11 +33,11 @@ def bags(member: Member) -> tuple[list[str], ...]:
     if len(sentences) > MOST_SENTENCES:
         reach = MOST_SENTENCES // (2 * max(len(own), 1)) + 1
         around = {n for at in own or [0] for n in range(max(at - reach, 0), min(at + reach + 1, len(sentences)))}
-        cast = [other for other in cast if not around.isdisjoint(other.sentences)]
         around = sorted(around)
+        cast = member.named_in(around)
     role = terms(" ".join([*summary.descriptions, summary.within]))
     labels = terms(" ".join(summary.link.labels)) if summary.link else []
-    beside = terms(" ".join(other.name for other in cast if not own.isdisjoint(other.sentences)))
+    beside = terms(" ".join(other.name for other in member.named_in(own)))
     return (
         [term for n in sorted(own) for term in sentences[n]] + labels,
         role + labels + beside,

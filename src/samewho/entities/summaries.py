@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from samewho.model import EntityType, Gender, Lang
-from samewho.model.summary import Chain, Context, Member, Neighbour, Summary
+from samewho.model.summary import Cast, Chain, Context, Member, Neighbour, Summary
 from samewho.names import NameIndex, compare, normal_form
 
 MOST_DESCRIPTIONS = 8
@@ -172,8 +172,8 @@ def _summary(document: str, lang: Lang, group: _Group) -> Summary:
 
 
 def members_of(context: Context) -> list[Member]:
-    cast = [
+    cast = Cast(
         Neighbour(s.name, s.sentences, *((s.link.confidence, s.link.labels) if s.link else ()))
         for s in context.summaries
-    ]
+    )
     return [Member(summary, context.sentences, cast) for summary in context.summaries]

@@ -1,8 +1,9 @@
 """What a document says of the named things in it: all that clustering and knowledge bases get to see."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from samewho.model.text import EntityType, Gender, Lang
@@ -86,6 +87,18 @@ class Neighbour(NamedTuple):
     labels: Sequence[str] = ()
 
 
+class Cast(tuple[Neighbour, ...]):
+    """All that a document names. Its members share one, so that a register of names is indexed once."""
+
+    @cached_property
+    def by_sentence(self) -> dict[int, list[int]]:
+        places: dict[int, list[int]] = {}
+        for place, neighbour in enumerate(self):
+            for sentence in neighbour.sentences:
+                places.setdefault(sentence, []).append(place)
+        return places
+
+
 @dataclass(frozen=True, slots=True)
 class Member:
     """A summary to be clustered, with the terms of every sentence of its document, and all that the document names."""
@@ -93,6 +106,10 @@ class Member:
     summary: Summary
     sentences: Sequence[Sequence[str]]
     cast: Sequence[Neighbour] = ()
+
+    def named_in(self, sentences: Iterable[int]) -> list[Neighbour]:
+        index = (self.cast if isinstance(self.cast, Cast) else Cast(self.cast)).by_sentence
+        return [self.cast[place] for place in sorted({place for n in sentences for place in index.get(n, ())})]
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,10 +57,13 @@ class Clusters:
         return map(Membership._make, self.db.execute(sql, listed(values)))
 
     def load(self, summaries: Sequence[int], *, contexts: bool = True) -> list[PackedMember]:
-        columns, joined = ("terms, named", "JOIN contexts USING (document)") if contexts else ("'', '[]'", "")
-        sql = f"""SELECT number, data, {columns} FROM json_each(?) j JOIN summaries ON number = j.value {joined}
-            ORDER BY j.key"""
-        return list(map(PackedMember._make, self.db.execute(sql, listed(summaries))))
+        """The summaries of one document share one copy of its context, which may be large."""
+        sql = "SELECT number, data, document FROM json_each(?) j JOIN summaries ON number = j.value ORDER BY j.key"
+        rows = self.db.execute(sql, listed(summaries)).fetchall()
+        sql = f"SELECT document, terms, named FROM contexts WHERE document {AMONG}"
+        found = self.db.execute(sql, listed({row[2] for row in rows if contexts}))
+        shared = {document: (terms, named) for document, terms, named in found}
+        return [PackedMember(number, data, *shared.get(document, ("", "[]"))) for number, data, document in rows]
 
     def mention_count(self, summaries: Sequence[int]) -> int:
         sql = f"SELECT sum(coalesce(json_extract(data, '$.mention_count'), 1)) FROM summaries WHERE number {AMONG}"

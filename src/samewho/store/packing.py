@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from samewho.model import Analysis, Document
-from samewho.model.summary import Link, Member, Neighbour, Summary
+from samewho.model.summary import Cast, Link, Member, Neighbour, Summary
 
 
 def _json(value: object) -> str:
@@ -104,5 +104,5 @@ class PackedMember(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _unpack_context(terms: str, named: str) -> tuple[list[list[str]], list[Neighbour]]:
-    return [line.split() for line in terms.split("\n")], [Neighbour(*row) for row in json.loads(named)]
+def _unpack_context(terms: str, named: str) -> tuple[list[list[str]], Cast]:
+    return [line.split() for line in terms.split("\n")], Cast(Neighbour(*row) for row in json.loads(named))

@@ -10,7 +10,7 @@ demo: $(VENV)/installed
 	$(BIN)/samewho entities demo.db --limit 12
 
 test: check
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
 
 check: $(VENV)/developing
 	$(BIN)/ruff check .

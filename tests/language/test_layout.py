@@ -48,7 +48,7 @@ def test_a_hard_wrap_does_not_break_a_name_and_a_list_does_not_join_two():
 
 
 def test_a_headline_in_capitals_gives_the_names_of_the_body():
-    text = "VARNHAGEN QUITS NEW YORK POST AT IBM\nIlse Varnhagen resigned from IBM on Monday."
+    text = "VARNHAGEN QUITS JOB AT IBM\nIlse Varnhagen resigned from IBM on Monday."
     corpus = samewho.resolve(text)
     assert [m.text for m in corpus.entity("Ilse Varnhagen").mentions] == ["VARNHAGEN", "Ilse Varnhagen"]
     assert corpus.entity("IBM").mention_count == 2

@@ -16,6 +16,8 @@ from samewho.entities.similarity import VIEWS
 from samewho.model.summary import Summary
 from samewho.names import ambiguity
 
+# A name is rare in so far as the logarithm of its bearers is below this.
+RARE = 3.0
 # Contexts have next to nothing in common where the root of their cosine is below this.
 STRANGERS = 0.25
 # Distances that outweigh any average of real ones: a party merges first, and a conflict last.
@@ -49,6 +51,7 @@ def name_features(summaries: Sequence[Summary]) -> dict[str, float]:
         "place": type == "LOC",
         "person's ambiguity": bearers * person,
         "common person's name": max(bearers - 3.5, 0) * person,
+        "rare full name": max(1 - bearers / RARE, 0) * (not single),
         "thing's ambiguity": bearers * (not person),
         "one word of a person": single and person,
         "one word of a thing": single and not person,
@@ -87,7 +90,8 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
 
     def centroids(view: str) -> NDArray[np.float64]:
         across, left, right = sums(evidence.cosines[VIEWS.index(view)])
-        return np.sqrt(np.maximum(across, 0) / np.sqrt(np.maximum(left, 1e-3) * np.maximum(right, 1e-3)))
+        lengths = np.sqrt(np.maximum(left, 1e-3) * np.maximum(right, 1e-3))
+        return np.asarray(np.sqrt(np.maximum(across, 0) / lengths))
 
     counts, independent = sides(weight), np.log(np.maximum(sides(weight * stands_for[order]), 1))
     ordered = odds[grid]

@@ -37,7 +37,7 @@ def partial_match(
     if len(present) == 1:
         return float((weights[present[0]] / total) ** (1 + gamma))
     best, latest = (0, 0.0), {}
-    for place, term in sorted((place, term) for term in present for place in text[term]):
+    for place, term in sorted((at, word) for word in present for at in text[word]):
         latest[term] = place
         cover = {word: at for word, at in latest.items() if place - at < LONGEST_COVER}
         share = sum(weights[word] for word in cover) / total

@@ -78,10 +78,10 @@ def colliding(members: Sequence[Member], labels: Sequence[Label], chance: random
 
 
 def collision_rate(ambiguity: float) -> float:
-    """Our assumption of how often a name has another bearer in the same archive: one in ten for the rarest names,
+    """Our assumption of how often a name has another bearer in the same archive: one in fifty for the rarest names,
     whose rarity we judge from two countries only, and more often than not for John Smith.
     """
-    return float(0.1 + 0.8 / (1 + 10 ** (4.2 - ambiguity)))
+    return float(0.02 + 0.85 / (1 + 10 ** (4.2 - ambiguity)))
 
 
 def clipped(member: Member) -> Member:

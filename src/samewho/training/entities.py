@@ -1,6 +1,6 @@
 """Fits the weights of `samewho.entities`: of pairs, of merges, and of a short form's owners."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -116,7 +116,7 @@ class Source:
 def fit_weights(sources: Sequence[Source]) -> Weights:
     """Each fit builds on those before it."""
     weights: dict[str, dict[str, float]] = {}
-    observers = {
+    observers: dict[str, Callable[[Problem], list[Observations]]] = {
         "pairs": Problem.pairs,
         "merges": lambda problem: problem.merges(weights),
         "namesakes": lambda problem: problem.merges(weights),

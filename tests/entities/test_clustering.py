@@ -1,0 +1,81 @@
+import random
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import samewho
+from samewho.entities import similarity
+from samewho.entities.clustering import ALL_PAIRS, cluster
+from samewho.entities.in_memory import entities_among, statistics_of
+from samewho.entities.summaries import members_of
+from samewho.model import Document, Settings
+from samewho.model.summary import Member, Summary
+from samewho.pipeline.analysis import Analyser
+
+
+def member(number, words, name="John Smith"):
+    summary = Summary(
+        document=f"{number:05}", start=0, lang="en", chains=(), name=name, names={name: 1}, type="PER", sentences=(0,)
+    )
+    return Member(summary, [words])
+
+
+def namesakes(people, each):
+    chance = random.Random(0)
+    topics = [[f"w{person}x{n}" for n in range(40)] for person in range(people)]
+    return [member(n, chance.sample(topics[n % people], 15)) for n in range(people * each)]
+
+
+def test_a_block_too_large_for_all_pairs_is_bisected_and_put_together_again():
+    block = namesakes(5, ALL_PAIRS // 2)
+    groups = cluster(block, statistics_of(block))
+    assert sorted(group.members for group in groups) == [list(range(first, len(block), 5)) for first in range(5)]
+
+
+def test_copies_of_an_article_are_one_piece_of_evidence():
+    others = [member(n, [f"o{n}x{k}" for k in range(20)], "Other Name") for n in range(100, 140)]
+    story, stranger = [f"a{n}" for n in range(20)], [f"b{n}" for n in range(18)] + ["a1", "a2"]
+    statistics = statistics_of([*others, member(0, story), member(1, stranger)])
+
+    def confidence(copies):
+        block = [member(0, stranger)] + [member(n, story) for n in range(1, copies + 1)]
+        (group,) = cluster(block, statistics, lean=8)
+        return np.log(group.confidences[0] / (1 - group.confidences[0]))
+
+    assert abs(confidence(30) - confidence(1)) < 0.5
+
+
+NAMES = st.sampled_from(["John Smith", "John A. Smith", "John B. Smith", "Smith", "Jane Smith", "J. Smith"])
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(NAMES, st.lists(st.sampled_from(["ab", "cd", "ef", "gh"]), max_size=5)), max_size=12),
+    st.sampled_from([0, 9]),
+)
+def test_entities_partition_the_members_and_hold_no_conflicting_names(rows, lean):
+    members = [member(n, words, name) for n, (name, words) in enumerate(rows)]
+    entities = entities_among(members, statistics_of(members), lean)
+    assert sorted(n for entity in entities for n in entity) == list(range(len(members)))
+    for entity in entities:
+        assert len({rows[n][0] for n in entity} & {"John A. Smith", "John B. Smith", "Jane Smith"}) < 2
+
+
+def test_dense_and_sparse_cosines_agree(monkeypatch):
+    block = namesakes(3, 4)
+    dense = similarity.Vectors(block, statistics_of(block)).cosines()
+    monkeypatch.setattr(similarity, "_DENSE", -1)
+    np.testing.assert_allclose(similarity.Vectors(block, statistics_of(block)).cosines(), dense, atol=1e-6)
+
+
+def test_the_store_gives_the_entities_of_the_plain_clustering(demo_store):
+    with samewho.open(demo_store) as corpus:
+        documents = [Document(id=d.id, text=d.text) for d in corpus.documents]
+        stored = sorted(sorted({(m.document, m.chain) for m in entity.mentions}) for entity in corpus.entities)
+    members = [m for analysis in Analyser(Settings()).analyse(documents) for m in members_of(analysis.context)]
+    plain = (
+        sorted((members[n].summary.document, chain) for n in entity for chain in members[n].summary.chains)
+        for entity in entities_among(members, statistics_of(members))
+    )
+    assert sorted(plain) == stored

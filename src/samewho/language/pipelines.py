@@ -57,7 +57,7 @@ def load_network(location: str, lang: Lang) -> "Network | None":
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Loading, and above all compiling, makes many objects and little garbage, so looking for garbage meanwhile is waste."""
+    """Loading makes many objects and little garbage, so looking for garbage meanwhile is waste."""
     enabled = gc.isenabled()
     gc.disable()
     try:

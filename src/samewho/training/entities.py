@@ -15,15 +15,17 @@ from samewho.entities.merges import grow
 from samewho.entities.owners import MOST_OWNERS, owner_features
 from samewho.model.summary import Member, Statistics
 from samewho.training.disguises import Label
-from samewho.training.logistic import Observations, fit_logistic, pooled
+from samewho.training.logistic import Limits, Observations, fit_logistic, pooled
 
 # The most pairs that one block contributes.
 _PAIRS = 1500
 # Evidence that can point only one way. Left free, some of it learns quirks of how the problems were made.
-_SIGNS = {
-    **dict.fromkeys(("mean", "nearest", "larger side", "owner's size", "other language", "same place"), 1),
-    **dict.fromkeys(("other type", "one is a person", "other gender", "other place", "other field", "strangers"), -1),
-    **dict.fromkeys(("outnumbers the owner", "given name", "person's ambiguity", "common person's name"), -1),
+_LIMITS: dict[str, Limits] = {
+    **dict.fromkeys(("mean", "nearest", "larger side", "owner's size", "other language", "same place"), (0, None)),
+    **dict.fromkeys(("other type", "one is a person", "other gender", "other place", "other field"), (None, 0)),
+    **dict.fromkeys(("outnumbers the owner", "given name", "person's ambiguity", "common person's name"), (None, 0)),
+    # A judgement, since the data holds few such cases: a false merge of a goalkeeper and a banker does real harm.
+    "strangers": (None, -1.5),
 }
 
 
@@ -129,5 +131,5 @@ def fit_weights(sources: Sequence[Source]) -> Weights:
             if (share := getattr(source, name))
             for part in pooled([found for problem in source.problems for found in observe(problem)], share)
         ]
-        weights[name] = fit_logistic(parts, _SIGNS | ({"same document": 1} if name == "owners" else {}))
+        weights[name] = fit_logistic(parts, _LIMITS | ({"same document": (0, None)} if name == "owners" else {}))
     return weights

@@ -10,6 +10,9 @@ from scipy.special import expit
 
 from samewho.entities.calibration import Features
 
+# The least and the most that a weight may be.
+Limits = tuple[float | None, float | None]
+
 
 class Observations(NamedTuple):
     names: tuple[str, ...]
@@ -31,8 +34,9 @@ def pooled(parts: Sequence[Observations], total: float) -> list[Observations]:
     return [part._replace(weights=part.weights * scale) for part in parts if len(part.labels)]
 
 
-def fit_logistic(parts: Sequence[Observations], signs: Mapping[str, int], shrinkage: float = 1e-4) -> dict[str, float]:
-    """`signs` holds the features whose weight must not be negative (1) or positive (-1)."""
+def fit_logistic(
+    parts: Sequence[Observations], limits: Mapping[str, Limits], shrinkage: float = 1e-4
+) -> dict[str, float]:
     values, labels, weights = (np.concatenate([part[n] for part in parts]) for n in (1, 2, 3))
     weights = weights / weights.sum()
 
@@ -41,6 +45,6 @@ def fit_logistic(parts: Sequence[Observations], signs: Mapping[str, int], shrink
         value = weights @ (np.logaddexp(0, odds) - labels * odds) + shrinkage * w @ w / 2
         return float(value), values.T @ (weights * (expit(odds) - labels)) + shrinkage * w
 
-    bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[signs.get(name, 0)] for name in parts[0].names]
+    bounds = [limits.get(name, (None, None)) for name in parts[0].names]
     found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-10}).x
     return {name: round(float(weight), 3) for name, weight in zip(parts[0].names, found, strict=True)}

@@ -87,3 +87,11 @@ def test_given_mentions_come_back_exactly():
     mentions = samewho.resolve(record, given_mentions=True).documents[0].mentions
     assert sorted((m.start, m.end) for m in mentions) == spans
     assert (mentions[0].kind, mentions[0].type) == ("name", "PER")
+
+
+def test_two_surnames_never_share_a_chain():
+    text = "Urrutia criticó el plan. El presidente respondió. Arrieta dijo que el presidente miente. Urrutia calló."
+    mentions = samewho.resolve(text).documents[0].mentions
+    chains = [{m.chain for m in mentions if m.text == name} for name in ("Urrutia", "Arrieta")]
+    assert all(chains)
+    assert chains[0].isdisjoint(chains[1])

@@ -32,7 +32,7 @@ class _Claims:
 
     genders: set[str]
     numbers: set[str]
-    people: list[str]
+    personal: bool
     names: list[str]
     # The quotations in which it is "I" or the speaker, and those in which it is "you".
     speaks: set[int]
@@ -50,8 +50,8 @@ class _Claims:
         names = [traits.name] if traits.name else []
         quote = {int(mentions.quote[n])} - {-1}
         speaks = mentions.spoken.get(n, set()) | (quote if (traits.person, traits.number) == (1, "singular") else set())
-        people = names if traits.type == "PER" and candidate.named else []
-        return cls(set(genders), numbers, people, list(names), speaks, quote if traits.person == 2 else set())
+        personal = bool(names) and traits.type == "PER"
+        return cls(set(genders), numbers, personal, list(names), speaks, quote if traits.person == 2 else set())
 
     def conflicts(self, other: "_Claims") -> bool:
         for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
@@ -61,15 +61,17 @@ class _Claims:
             return True
         if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
             return True
-        full = [[name for name in side.people if " " in name] for side in (self, other)]
-        return all(full) and all(relation(a, b, "PER") == "different" for a in full[0] for b in full[1])
+        # A town may go by a nickname, but a person under a wholly different name is far likelier to be someone else.
+        return bool((self.personal or other.personal) and self.names and other.names) and all(
+            relation(a, b, "PER") == relation(a, b) == "different" for a in self.names for b in other.names
+        )
 
     def absorb(self, other: "_Claims") -> None:
         self.genders |= other.genders
         self.numbers |= other.numbers
         self.speaks |= other.speaks
         self.hears |= other.hears
-        self.people = list(dict.fromkeys(self.people + other.people))[:_NAMES]
+        self.personal |= other.personal
         self.names = list(dict.fromkeys(self.names + other.names))[:_NAMES]
 
 

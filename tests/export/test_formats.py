@@ -217,3 +217,11 @@ def test_the_command_writes_to_a_pipe_what_it_writes_to_a_file(cli, demo_store, 
     cli("export", demo_store, "--table", "entities", "-o", tmp_path / "a.CSV")
     assert piped.stdout.startswith("\ufeffid,name,type")
     assert piped.stdout == (tmp_path / "a.CSV").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "conllu", "graphml"])
+def test_a_match_in_a_knowledge_base_is_exported_with_its_description(demo, format):
+    london, stream = demo.entity("London"), io.BytesIO()
+    demo.export(stream, format)
+    assert london.kb_id in stream.getvalue().decode()
+    assert london.description in stream.getvalue().decode()

@@ -34,7 +34,8 @@ class SamewhoPipe:
         _add_extension()
 
     @cached_property
-    def model(self) -> ChainModel:
+    def chain_model(self) -> ChainModel:
+        """Not called `model`, which spaCy reads as soon as a component is added."""
         if self.path is None:
             return shipped_model(self.lang)
         model = ChainModel.load(io.BytesIO(self.to_bytes()), self.path)
@@ -48,7 +49,7 @@ class SamewhoPipe:
             parse = parse_of(doc, self.lang, pipeline_name(self.nlp))
         else:
             parse = parser(self.lang).parse([text])[0]
-        mentions = resolve_chains(parse, self.model, published=self.model.published).mentions
+        mentions = resolve_chains(parse, self.chain_model).mentions
         self._set_clusters(doc, mentions)
         _add_extension()
         document = Document(id="", text=text, lang=self.lang, mentions=tuple(mentions))

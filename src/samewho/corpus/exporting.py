@@ -62,6 +62,12 @@ def _parsed(request: Request) -> conll.Parsed:
         yield document, sentences(document, [Token(*token) for token in columns])
 
 
+def _conllu(request: Request) -> Iterator[str]:
+    return conll.conllu(
+        _parsed(request), lambda document: (e for e, _ in entities_in(request.store, document).values())
+    )
+
+
 def _graphml(request: Request) -> Iterator[str]:
     return graph.graphml(request.store.entities.page(0, -1), request.store.documents.page())
 
@@ -77,7 +83,7 @@ FORMATS: dict[str, Writer] = {
     "jsonl": _text(_json_lines),
     "csv": _text(lambda request: tables.csv_lines(*_table(request))),
     "parquet": lambda request, stream: tables.write_parquet(*_table(request), stream),
-    "conllu": _text(lambda request: conll.conllu(_parsed(request))),
+    "conllu": _text(_conllu),
     "conll": _text(lambda request: conll.conll_2012(_parsed(request))),
     "graphml": _text(_graphml),
     "resolved": _text(_resolved),

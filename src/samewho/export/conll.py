@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from samewho.export.highlight import printable
 from samewho.export.sentences import Placed, Sentence
-from samewho.model import Document
+from samewho.model import Document, Entity
 
 Parsed = Iterable[tuple[Document, Sequence[Sentence]]]
 
@@ -41,13 +41,15 @@ def _plain_id(id: str) -> str:
     return re.sub(r"[\s\x00-\x1f#%]", lambda found: quote(found.group()), id)
 
 
-def conllu(documents: Parsed) -> Iterator[str]:
+def conllu(documents: Parsed, entities: Callable[[Document], Iterable[Entity]] = lambda _: ()) -> Iterator[str]:
     """CorefUD wants an id to stay within its document, so it names a chain. The corpus-wide id is an attribute."""
     numbers = count(1)
     for serial, (document, sentences) in enumerate(documents, 1):
         if not sentences:
             continue
         yield f"# newdoc id = {printable(document.id)}\n# global.Entity = eid-etype-head-other\n"
+        for linked in (entity for entity in entities(document) if entity.kb_id):
+            yield printable(f"# kb {linked.id} = {linked.kb_id} {linked.description or ''}").rstrip() + "\n"
         labels, end = _chain_labels(document, numbers), 0
         for number, sentence in enumerate(sentences, 1):
             if number == 1 or _PARAGRAPH_BREAK.search(document.text, end, sentence.tokens[0].start):

@@ -20,6 +20,7 @@ _NODE_KEYS = {
     "name": "string",
     "type": "string",
     "kb_id": "string",
+    "description": "string",
     "document_count": "int",
     "mention_count": "int",
 }

@@ -25,6 +25,7 @@ MENTION_COLUMNS: Columns = {
     "entity": str,
     "entity_name": str,
     "kb_id": str,
+    "description": str,
     "confidence": float,
     "decision": int,
     "source": str,
@@ -52,7 +53,7 @@ _FORMULA = re.compile(r"(\A\s*|[;\t\r\n])(?=[=+\-@＝＋－＠])")
 def mention_rows(document: Document, entities: Mapping[str, tuple[Entity, float]]) -> Iterator[Row]:
     for m in document.mentions:
         entity, confidence = entities.get(m.entity or "", (None, 0.0))
-        about = (entity.name, entity.kb_id, round(float(confidence), 3)) if entity else (None, None, None)
+        about = (entity.name, entity.kb_id, entity.description, round(float(confidence), 3)) if entity else (None,) * 4
         span = document.id, m.start, m.end, document.text[m.start : m.end], m.kind, m.type
         place = document.source, document.page_at(m.start)
         yield *span, *(m.name_span or (None, None)), m.chain, m.entity, *about, m.decision, *place

@@ -75,7 +75,7 @@ class SamewhoPipe:
 
     def from_bytes(self, saved: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._saved = saved
-        vars(self).pop("model", None)
+        vars(self).pop("chain_model", None)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -64,9 +64,9 @@ def ranker_rows(pairs: Pairs) -> Rows:
 def first_look(mentions: Mentions, ranker: Network, skipcor: SkipCor) -> FirstLook:
     encoded = ranker.encode(mentions.nodes)
     none_scores, none = ranker.none(encoded), np.ones(len(mentions), np.float32)
-    emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions, pairwise=skipcor.pairwise)
+    sequences = Sequences(mentions, pairwise=skipcor.pairwise)
     # Only the shortlist is worth the CRFs' many features. Their marginals are given that every other label is O.
-    emissions[:] = _SURELY_O
+    emissions = np.full((len(mentions), len(skipcor.skips)), _SURELY_O, np.float32)
     parts = []
     for pairs in blocks(mentions, *plausible_antecedents(mentions)):
         rows = ranker_rows(pairs)

@@ -10,8 +10,9 @@ from samewho.knowledge.index import Index
 from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
 from samewho.knowledge.stories import topic
+from samewho.lexicon.grammar import words
 from samewho.lexicon.name_frequencies import given_name_share, shares, surname_share
-from samewho.lexicon.name_words import fold, words
+from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
 from samewho.model import Lang
 from samewho.model.summary import Context, Summary

@@ -1,7 +1,7 @@
 """The words in the names of organisations and places. Every word is folded and has no dots."""
 
+from samewho.lexicon.grammar import words
 from samewho.lexicon.name_variants import table
-from samewho.lexicon.name_words import words
 
 
 def _meanings(text: str) -> dict[str, str]:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from samewho.lexicon.grammar import words
+
 _COMBINING = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]")
 # Letters that Unicode does not decompose, typographic apostrophes and hyphens, and characters that print nothing.
 _PLAIN = str.maketrans(
@@ -21,10 +23,6 @@ def fold(text: str) -> str:
         if not text.isascii():
             return _COMBINING.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN)
     return text.lower().replace("`", "'")
-
-
-def words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 MALE_TITLES = words("""

@@ -7,13 +7,14 @@ from functools import partial
 from samewho.entities.clustering import cluster
 from samewho.entities.crocs import cluster_as_published
 from samewho.model import Settings
+from samewho.model.batches import batched
 from samewho.model.summary import Statistics
 from samewho.pipeline.extending import extended, to_compare
 from samewho.pipeline.joining import Paired, join_short_forms
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
 from samewho.pipeline.variants import keys_are_current, start_afresh, update_links
-from samewho.pipeline.workers import Shared, batched
+from samewho.pipeline.workers import Shared
 from samewho.store.clusters import Cluster, Membership
 from samewho.store.graph import reach
 from samewho.store.packing import PackedMember

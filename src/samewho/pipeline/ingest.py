@@ -11,12 +11,13 @@ from typing import NamedTuple
 from samewho.language import pipelines
 from samewho.language.foreign import foreign_language
 from samewho.model import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
+from samewho.model.batches import batched
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.remembered import recipe
 from samewho.pipeline.sources import Sources
-from samewho.pipeline.workers import Workers, batched
+from samewho.pipeline.workers import Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
 from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from samewho.entities.owners import MOST_OWNERS, find_owners
+from samewho.model.batches import batched
 from samewho.model.summary import Statistics
 from samewho.names import normal_form
 from samewho.names.pairs import plain
 from samewho.pipeline.stage import MEMBERS_A_TASK, PackedParty, Stage
-from samewho.pipeline.workers import Shared, batched
+from samewho.pipeline.workers import Shared
 from samewho.store import Store
 from samewho.store.packing import unpack_summary
 

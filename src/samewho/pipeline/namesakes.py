@@ -17,12 +17,13 @@ from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
 from samewho.model import Document, InputError, Settings, Skipped, Span
+from samewho.model.batches import batched
 from samewho.model.summary import Member, Neighbour, Summary
 from samewho.names import compare
 from samewho.pipeline.analysis import with_language
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.workers import Workers, batched
+from samewho.pipeline.workers import Workers
 from samewho.read.inputs import Reader
 
 # The passages that are parsed: this many characters before and after each of the first few occurrences.

@@ -10,10 +10,11 @@ from samewho.entities.constraints import bearers, constrain
 from samewho.entities.profiles import profile
 from samewho.lexicon.terms import searchable
 from samewho.model import Entity
+from samewho.model.batches import batched
 from samewho.model.decisions import Decision
 from samewho.model.summary import Statistics
 from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
-from samewho.pipeline.workers import Shared, batched
+from samewho.pipeline.workers import Shared
 from samewho.store.ids import inherit
 from samewho.store.packing import PackedMember, unpack_summary
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from samewho.entities.blocking import relate
+from samewho.model.batches import batched
 from samewho.names import KEYS_VERSION, Aliases, keys, normal_form
-from samewho.pipeline.workers import Workers, batched
+from samewho.pipeline.workers import Workers
 from samewho.store import Store
 from samewho.store.names import Name, Relation, hashed
 

@@ -135,16 +135,3 @@ class Workers:
             raise SamewhoError(
                 "a worker process died, perhaps for lack of memory; repeat the command to resume, with fewer --jobs"
             ) from error
-
-
-def batched(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Runs of items that together weigh about `limit`."""
-    batch, total = [], 0
-    for item in items:
-        batch.append(item)
-        total += weight(item)
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch

@@ -20,9 +20,10 @@ from samewho.chains.skipcor import SKIPS
 from samewho.language import pipelines
 from samewho.language.parse import Parse
 from samewho.model import InputError, Lang, ModelError, SamewhoError
+from samewho.model.batches import batched
 from samewho.pipeline.analysis import parser, shipped_model
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.workers import Workers, batched, cores, process_pool
+from samewho.pipeline.workers import Workers, cores, process_pool
 from samewho.training.chains import train_chains
 from samewho.training.own_corpus import language_of, read_corpus, referring
 from samewho.training.published import SYSTEMS, gold_lessons, read_skips, train_published

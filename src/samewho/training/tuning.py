@@ -12,13 +12,14 @@ import numpy as np
 
 from samewho.knowledge import THETA
 from samewho.model import Analysis, Document, InputError, Mention, Settings
+from samewho.model.batches import batched
 from samewho.model.labelled import Labelled, LabelledMention
 from samewho.names import normal_form
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.workers import Workers, batched
+from samewho.pipeline.workers import Workers
 from samewho.scoring.metrics import score_chains
 from samewho.store import Store
 from samewho.store.packing import pack_analysis

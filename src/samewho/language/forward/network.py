@@ -16,6 +16,7 @@ from samewho.language.forward.tokenizer import Tokenizer
 from samewho.language.forward.transitions import Ints
 from samewho.language.forward.words import Token, Words
 from samewho.model import Lang
+from samewho.model.batches import batched
 
 # Pieces are encoded together until they reach this many characters, which bounds the working memory.
 GROUP = 4000
@@ -43,7 +44,7 @@ class Network:
 
     def annotate(self, texts: Iterable[str]) -> Iterator[Annotation]:
         """No text may be empty."""
-        for group in _groups(texts):
+        for group in batched(texts, len, GROUP):
             with self.lock:
                 annotations = self._annotate(group)
             yield from annotations
@@ -104,15 +105,3 @@ class Network:
         # Row 0 stays zero, for the gaps between pieces.
         self.rows: dict[Token, int] = {}
         self.embeddings = [np.zeros((capacity, encoder.width), np.float32) for encoder in self.encoders]
-
-
-def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
-    group, size = [], 0
-    for text in texts:
-        group.append(text)
-        size += len(text)
-        if size >= GROUP:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, train, tune
+from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, serve, train, tune
 from samewho.model import SamewhoError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     browse.entities,
     browse.show,
     explain.explain,
+    serve.serve,
     export.export,
     namesakes.namesakes,
     match.match,

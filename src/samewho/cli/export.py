@@ -9,7 +9,7 @@ import typer
 from samewho.cli.browse import StorePath
 from samewho.model import InputError
 
-Format = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved"]
+Format = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved", "html"]
 
 
 def export(

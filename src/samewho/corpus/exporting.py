@@ -10,6 +10,7 @@ from samewho.export.records import document_record, json_line
 from samewho.export.sentences import Token, sentences
 from samewho.model import Document, Entity, InputError
 from samewho.store import Store
+from samewho.store.browsing import Browsing
 
 
 class Request(NamedTuple):
@@ -72,6 +73,18 @@ def _graphml(request: Request) -> Iterator[str]:
     return graph.graphml(request.store.entities.page(0, -1), request.store.documents.page())
 
 
+def _html(request: Request) -> Iterator[str]:
+    from samewho.export.html.report import Contents, report
+
+    store, browsing = request.store, Browsing(request.store)
+    places = {number: place for place, number in enumerate(browsing.find_documents(""), 1)}
+    entities = ((e, [places[number] for number in browsing.documents_of(e.id)]) for e in store.entities.page(0, -1))
+    documents = ((document, {id: e.name for id, (e, _) in found.items()}) for document, found in _documents(store))
+    decisions = [decision for decision in store.decisions.all() if not decision.undone_at]
+    title = store.path.stem if store.path else "these documents"
+    return report(Contents(title, store.entities.count(), len(places), entities, documents, decisions))
+
+
 Writer = Callable[[Request, IO[bytes]], None]
 
 
@@ -87,6 +100,7 @@ FORMATS: dict[str, Writer] = {
     "conll": _text(lambda request: conll.conll_2012(_parsed(request))),
     "graphml": _text(_graphml),
     "resolved": _text(_resolved),
+    "html": _text(_html),
 }
 
 

@@ -1,16 +1,25 @@
 """Mentions in their context."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from samewho.model import Mention, Span
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_LONGEST_TITLE = 90
 
 
 def printable(text: str) -> str:
     """On one line, and without the control characters that a terminal would obey."""
     return _SPACE.sub(" ", text)
+
+
+def title_of(metadata: Mapping[str, object], text: str) -> str:
+    """The title that came with a document, or else the start of its first line."""
+    given = metadata.get("title")
+    line = given if isinstance(given, str) and given.strip() else text[:300].lstrip("# \t\r\n").partition("\n")[0]
+    line = printable(line).strip()
+    return line if len(line) <= _LONGEST_TITLE else line[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 
 def passages(text: str, mentions: Sequence[Mention], margin: int = 60) -> Iterator[list[tuple[str, bool]]]:

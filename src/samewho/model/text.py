@@ -42,6 +42,11 @@ class Document:
     metadata: dict[str, Any] = field(default_factory=dict)
     mentions: tuple[Mention, ...] = ()
 
+    def _repr_html_(self) -> str:
+        from samewho.export.html.notebook import document_html
+
+        return document_html(self)
+
     def page_at(self, offset: int) -> int | None:
         """The page of a PDF, counted from 1, that holds this offset of the text. None where there are no pages."""
         starts = self.metadata.get("page_starts")

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from samewho.model import Entity, Mention
 from samewho.store.database import AMONG, Database, listed
 from samewho.store.decisions import Decisions
+from samewho.store.excerpts import excerpts
 from samewho.store.ids import candidates
 
 _LARGEST_FIRST = "ORDER BY document_count DESC, mention_count DESC, id"
@@ -105,6 +107,7 @@ class Entities:
             mention_count=mention_count,
             decisions=self._decisions.get(json.loads(decisions)) if decisions else (),
             _mentions=self._mentions,
+            _excerpts=partial(excerpts, self.db),
         )
 
 

@@ -1,0 +1,107 @@
+"""One store, open to many readers at once. Each request has a connection of its own, and sees one state."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from samewho.corpus import Corpus, exploring, resolve, reviewing
+from samewho.corpus.exporting import entities_in
+from samewho.corpus.perusing import Part
+from samewho.export.records import document_record
+from samewho.model import LANGUAGES, InputError
+from samewho.model.decisions import Decision
+from samewho.pipeline.remembered import remembered
+from samewho.store import Store
+
+# Some thirty pages, which take a few seconds.
+LONGEST_TRIAL = 100_000
+ACTIONS = ("merge", "split", "rename", "reject", "same", "different", "undo")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    """Entities are given by id. Each action reads only the fields that it needs."""
+
+    action: str
+    entities: Sequence[str] = ()
+    documents: Sequence[str] = ()
+    name: str = ""
+    question: str = ""
+    decision: int | None = None
+    author: str | None = None
+    note: str | None = None
+
+
+class Trial(NamedTuple):
+    part: Part
+    # As in a line of the JSON Lines export.
+    record: dict[str, Any]
+
+
+class Explorer:
+    def __init__(self, path: Path, author: str | None = None) -> None:
+        self.path, self.author = path, author
+        self.queue = reviewing.Queue(self.reading)
+        self._trying = threading.Lock()
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        with closing(Store(self.path)) as store:
+            store.execute("PRAGMA query_only = ON")
+            with store.snapshot():
+                yield store
+
+    def prepare(self) -> None:
+        """Does the slow things that the first reader would wait for: the ranking, and the tables behind evidence."""
+        self.queue.rank()
+        with self.reading() as store:
+            for id in self.queue.page(store, None, 0, 3).items:
+                reviewing.question(store, id)
+
+    def correct(self, wish: Correction) -> Decision:
+        """Returns the decision that was made, or undone."""
+        if wish.action not in ACTIONS:
+            raise InputError(f"{wish.action!r:.40} is not an action; use one of {', '.join(ACTIONS)}")
+        author, note = wish.author or self.author, wish.note or None
+        with closing(Store(self.path)) as store, store.writer():
+            corpus = Corpus(store)
+            if wish.action == "undo":
+                return corpus.undo(wish.decision, author=author)
+            if wish.action in ("same", "different"):
+                return reviewing.answer(store, wish.question, wish.action == "same", author, note)
+            entities = [exploring.entity(store, id) for id in wish.entities]
+            if wish.action == "merge":
+                corpus.merge(*entities, author=author, note=note)
+            elif len(entities) != 1:
+                raise InputError(f"{wish.action} takes one entity, and {len(entities)} were given")
+            elif wish.action == "split":
+                corpus.split(entities[0], wish.documents, author=author, note=note)
+            elif wish.action == "rename":
+                corpus.rename(entities[0], wish.name, author=author, note=note)
+            else:
+                corpus.reject(entities[0], author=author, note=note)
+            return store.decisions.get([store.decisions.next_number() - 1])[0]
+
+    def trial(self, text: str, lang: str | None) -> Trial:
+        """Resolves a text in memory with the store's models. Its knowledge bases are left out: one may be online."""
+        if not text.strip():
+            raise InputError("the text is empty; paste a few sentences")
+        if len(text) > LONGEST_TRIAL:
+            raise InputError(
+                f"the text has {len(text):,} characters, and the limit is {LONGEST_TRIAL:,}; use `samewho resolve`"
+            )
+        chosen = next((known for known in LANGUAGES if known == lang), None)
+        if lang and not chosen:
+            raise InputError(f"{lang!r:.40} is not a language; use one of {', '.join(LANGUAGES)}")
+        with self.reading() as store:
+            settings = remembered(store)
+        with self._trying, resolve([], jobs=1) as corpus:
+            report = corpus.add([text], lang=chosen, jobs=1, chains=settings.chains, model=settings.models)
+            if report.skipped:
+                raise InputError(f"the text was not read: {report.skipped[0].reason}")
+            document = corpus.documents[0]
+            part = Part(document, 0, len(document.text), {entity.id: entity.name for entity in corpus.entities})
+            return Trial(part, document_record(document, entities_in(corpus._store, document)))

@@ -1,0 +1,87 @@
+"""Templates to responses, and errors to clear pages."""
+
+import re
+from functools import cache
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from samewho.corpus.exploring import other_names
+from samewho.export.html import environment
+from samewho.model import InputError, NotFoundError, SamewhoError, StoreError
+from samewho.web.api import respond
+from samewho.web.drawing import graph, in_words
+
+_STATUS = {NotFoundError: 404, InputError: 400, StoreError: 503, SamewhoError: 400}
+_TITLES = {
+    400: "That could not be done",
+    401: "This explorer needs its token",
+    404: "Not found",
+    413: "That is too large",
+    500: "Something went wrong",
+    503: "The store is not available",
+}
+_MESSAGES = {404: "nothing is at this address; start from the entities", 405: "this address takes another method"}
+_ID_IN_BRACKETS = re.compile(r" \[(e[a-z0-9]{8,})\]")
+_LANGUAGE_NAMES = {"en": "English", "es": "Spanish"}
+
+
+def address(path: str, **query: object) -> str:
+    """Empty values are left out."""
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+def _sentence(text: str) -> str:
+    """A message or a decision's description, without the ids that a terminal needs."""
+    text = _ID_IN_BRACKETS.sub("", text)
+    capital = text.partition(" ")[0].isalpha()
+    return (text[0].upper() + text[1:] if capital else text) + "." * (not text.endswith("."))
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that only certainty is 100%."""
+    return f"{int(share * 100)}%"
+
+
+@cache
+def _templates() -> Environment:
+    found = environment("samewho.web")
+    found.filters.update(sentence=_sentence, ids_in=_ID_IN_BRACKETS.findall, in_words=in_words, percent=_percent)
+    found.globals.update(address=address, graph=graph, other_names=other_names, LANGUAGE_NAMES=_LANGUAGE_NAMES)
+    return found
+
+
+def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
+    query = {name: value for name, value in request.query_params.items() if name != "done"}
+
+    def here(**changes: object) -> str:
+        return address(request.scope["path"], **query | changes)
+
+    shared = {"here": here, "done": None, "waiting": 0, "store_name": None}
+    html = _templates().get_template(f"{template}.html").render(shared | context)
+    return HTMLResponse(html.encode(errors="replace"), status)
+
+
+def refusal(request: Request, error: Exception) -> Response:
+    """It says nothing of the store but what the error does, since a stranger may be reading."""
+    headers = {}
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, dict(error.headers or {})
+        message = _MESSAGES.get(status, message)
+    elif isinstance(error, SamewhoError):
+        status, message = next(code for kind, code in _STATUS.items() if isinstance(error, kind)), str(error)
+    else:
+        status, message = 500, "samewho has a bug; the terminal that runs `samewho serve` shows the details"
+    if request.scope["path"].startswith("/api/"):
+        response = respond({"error": message}, status)
+    else:
+        title = _TITLES.get(status, HTTPStatus(status).phrase)
+        response = render(request, "error", status, title=title, message=message, locked=status == 401)
+    response.headers.update(headers)
+    return response

@@ -51,6 +51,8 @@ class Explorer:
     def reading(self) -> Iterator[Store]:
         with closing(Store(self.path)) as store:
             store.execute("PRAGMA query_only = ON")
+            # A new connection has an empty cache, and mapping the file halves the time to fill it.
+            store.execute(f"PRAGMA mmap_size = {1 << 30}")
             with store.snapshot():
                 yield store
 

@@ -19,7 +19,7 @@ from samewho.store.browsing import ORDERS, Browsing
 T = TypeVar("T")
 
 # An entity's company is counted in this many of its documents, evenly spaced, so that the largest stays quick.
-COMPANY_SAMPLE = 1000
+COMPANY_SAMPLE = 500
 # An appearance lists this many mentions. The document itself shows them all.
 MOST_MENTIONS = 200
 # Pairs among this many companions are counted, for the graph.

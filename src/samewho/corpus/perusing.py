@@ -49,7 +49,7 @@ class Link(NamedTuple):
     def steps(self) -> list[Mention | None]:
         """The chain's first mention and those around this one, with None for each run that is left out."""
         here = self.chain.index(self.mention)
-        kept = (m if n == 0 or here - 3 <= n <= here + 2 else None for n, m in enumerate(self.chain))
+        kept = (m if n == 0 or abs(n - here) <= 3 else None for n, m in enumerate(self.chain))
         return [step for step, _ in groupby(kept)]
 
 
@@ -94,7 +94,7 @@ def part_at(store: Store, id: str, offset: int = 0) -> Part:
 def evidence(store: Store, first: int, second: int) -> tuple[Reason, ...]:
     """For and against two summaries being one entity."""
     a, b = (packed.unpack() for packed in store.clusters.load([first, second]))
-    return tuple(reasons(a, b, store.clusters.statistics()))
+    return tuple(reasons(a, b, Browsing(store).statistics()))
 
 
 def link_at(store: Store, id: str, start: int, end: int) -> Link:

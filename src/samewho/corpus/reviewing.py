@@ -106,18 +106,15 @@ def _open(store: Store, id: str) -> _Open:
     if not doubt or doubt.first == doubt.second or not doubts.still_open([doubt]):
         raise NotFoundError(f"{id!r:.60} is no open question; perhaps it has been answered, so go on with the queue")
     entities = list(filter(None, (store.entities.get(store.entities.holding(n)) for n in doubt[1:])))
-    sides = [store.entities.summaries_of(entity.id) for entity in entities]
-    if doubt.kind == "merge":
-        part = doubts.part(doubt)
-        sides = [part, sorted(set(sides[1]) - set(part))]
-    return _Open(doubt, entities, sides)
+    first = doubts.part(doubt) if doubt.kind == "merge" else store.entities.summaries_of(entities[0].id)
+    return _Open(doubt, entities, [first, sorted(set(store.entities.summaries_of(entities[1].id)) - set(first))])
 
 
 def _side(store: Store, entity: Entity, summaries: Sequence[int], shown: int, whole: bool) -> Side:
     others = [n for n in summaries if n != shown]
     examples = appearances_of(store, [shown, *spread(others[::-1], _EXAMPLES - 1)])
     name = store.clusters.load([shown], contexts=False)[0].unpack().summary.name
-    count = entity.document_count if whole else len(set(Browsing(store).document_holding(summaries).values()))
+    count = entity.document_count if whole else Browsing(store).count_documents(summaries)
     return Side(entity, name, count, examples)
 
 
@@ -139,7 +136,7 @@ class _Reviewer(Corrector):
             if same:
                 return self.merge(entities)[0]
             return self._decide("split", f"keep {titles[0]} apart from {titles[1]}", [second, first])
-        count = len(set(Browsing(self.store).document_holding(first).values()))
+        count = Browsing(self.store).count_documents(first)
         part = f"{count} document{'s' * (count != 1)}"
         if same:
             # Of the rest, only what was shown beside the part: nobody has vouched for the entity's other doubts.

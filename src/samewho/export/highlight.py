@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from samewho.model import Mention, Span
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_LONGEST_TITLE = 90
+_LONGEST_TITLE = 80
 
 
 def printable(text: str) -> str:
@@ -19,7 +19,7 @@ def title_of(metadata: Mapping[str, object], text: str) -> str:
     given = metadata.get("title")
     line = given if isinstance(given, str) and given.strip() else text[:300].lstrip("# \t\r\n").partition("\n")[0]
     line = printable(line).strip()
-    return line if len(line) <= _LONGEST_TITLE else line[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+    return line if len(line) <= _LONGEST_TITLE else line[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(",;:") + "…"
 
 
 def passages(text: str, mentions: Sequence[Mention], margin: int = 60) -> Iterator[list[tuple[str, bool]]]:

@@ -43,14 +43,14 @@ class Entity:
     mention_count: int = 0
     # The corrections that people have made to it, the oldest first.
     decisions: tuple[Decision, ...] = ()
-    _mentions: Callable[[str], Sequence[Mention]] = field(default=lambda _: (), repr=False, compare=False)
+    _mentions: Callable[[str], Sequence[Mention]] | None = field(default=None, repr=False, compare=False)
     # Its first few documents, each with only this entity's mentions.
     _excerpts: Callable[[str], Sequence[Document]] | None = field(default=None, repr=False, compare=False)
 
     @property
     def mentions(self) -> Sequence[Mention]:
         """Read from the store when asked for, in the order of the documents."""
-        return self._mentions(self.id)
+        return self._mentions(self.id) if self._mentions else ()
 
     def _repr_html_(self) -> str:
         from samewho.export.html.notebook import entity_html

@@ -1,10 +1,11 @@
 """What a reader asks of a store: lists in pages, where an entity appears, and with whom."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from samewho.model import Document, Entity, Mention
+from samewho.model.summary import Statistics
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
 from samewho.store.documents import SETTLED
@@ -32,8 +33,24 @@ class Heading(NamedTuple):
     opening: str
 
 
+class _Frequencies(Mapping[str, int]):
+    def __init__(self, store: Store) -> None:
+        self.db = store
+
+    def __getitem__(self, term: str) -> int:
+        if found := self.db.value("SELECT documents FROM terms WHERE term = ? AND documents > 1", term):
+            return int(found)
+        raise KeyError(term)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.db.column("SELECT term FROM terms WHERE documents > 1"))
+
+    def __len__(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM terms WHERE documents > 1"))
+
+
 class Browsing:
-    """Documents are known here by their numbers."""
+    """Documents are known here by their numbers. A long list leaves SQLite as one JSON array, which is quicker."""
 
     def __init__(self, store: Store) -> None:
         self.db = store
@@ -73,14 +90,23 @@ class Browsing:
         return number
 
     def documents_of(self, entity: str) -> list[int]:
-        sql = "SELECT document FROM members JOIN summaries ON number = summary WHERE entity = ?"
-        return sorted(set(self.db.column(sql, entity)))
+        sql = "SELECT json_group_array(document) FROM members JOIN summaries ON number = summary WHERE entity = ?"
+        return sorted(set(json.loads(self.db.value(sql, entity))))
 
     def dates(self, documents: Sequence[int]) -> dict[int, str]:
-        """The start of each date in the metadata that begins with a year."""
-        sql = f"""SELECT number, substr(json_extract({_METADATA}, '$.date'), 1, 11) AS date FROM json_each(?) j
-            CROSS JOIN documents ON number = j.value WHERE date GLOB '[0-9][0-9][0-9][0-9]*'"""
-        return dict(self.db.execute(sql, listed(documents)).fetchall())
+        """The start of each date in the metadata."""
+        sql = f"""SELECT json_group_array(number), json_group_array(substr(json_extract({_METADATA}, '$.date'), 1, 11))
+            FROM json_each(?) j CROSS JOIN documents ON number = j.value"""
+        numbers, dates = map(json.loads, self.db.execute(sql, listed(documents)).fetchone())
+        return {number: date for number, date in zip(numbers, dates, strict=True) if date}
+
+    def count_documents(self, summaries: Sequence[int]) -> int:
+        sql = "SELECT count(DISTINCT document) FROM json_each(?) j CROSS JOIN summaries ON number = j.value"
+        return int(self.db.value(sql, listed(summaries)))
+
+    def statistics(self) -> Statistics:
+        """As clustering has them, but read a term at a time. Two documents use few of the terms."""
+        return Statistics(self.db.value("SELECT count(*) FROM documents"), _Frequencies(self.db))
 
     def entities_in(self, documents: Sequence[int]) -> list[tuple[int, str]]:
         sql = f"""SELECT DISTINCT document, entity FROM summaries JOIN members ON summary = number

@@ -74,9 +74,16 @@ class Doubts:
         return tuple(self.db.execute(sql).fetchone())
 
     def ranked(self) -> list[Doubt]:
-        """By the chance of a mistake times the documents that it would misplace. Decided ones are among them."""
+        """By the chance of a mistake times the documents that it would misplace. Decided ones are among them.
+
+        An entity's nth doubt of a kind counts 1/n² as much, so that one large entity does not fill the queue.
+        """
         parts = " UNION ALL ".join(f"SELECT * FROM ({part})" for part in (_JOINS, _MERGES, _MISSES))
-        return [Doubt(*row[:3]) for row in self.db.execute(f"{parts} ORDER BY 4 DESC, 2, 3")]
+        sql = f"""WITH doubts (kind, first, second, stake) AS ({parts}),
+            placed AS (SELECT *, row_number() OVER (PARTITION BY kind, entity ORDER BY stake DESC, first) AS n
+                FROM doubts CROSS JOIN members ON summary = second)
+            SELECT kind, first, second FROM placed ORDER BY stake / n / n DESC, first, second"""
+        return list(map(Doubt._make, self.db.execute(sql)))
 
     def still_open(self, doubts: Sequence[Doubt]) -> list[Doubt]:
         """Those that stand as they did, and that no decision in force has on two of its sides."""

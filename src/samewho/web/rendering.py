@@ -57,6 +57,11 @@ def _templates() -> Environment:
     return found
 
 
+def compile_templates() -> None:
+    for name in _templates().list_templates(["html"]):
+        _templates().get_template(name)
+
+
 def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
     query = {name: value for name, value in request.query_params.items() if name != "done"}
 

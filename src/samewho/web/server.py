@@ -1,6 +1,7 @@
 """The application, and the socket that it listens on."""
 
 import errno
+import gc
 import os
 import re
 import secrets
@@ -20,7 +21,7 @@ from samewho.export.html import style
 from samewho.model import InputError, SamewhoError
 from samewho.web import api, pages
 from samewho.web.guard import Guard, is_loopback
-from samewho.web.rendering import refusal
+from samewho.web.rendering import compile_templates, refusal
 
 _TOKEN = re.compile(r"[\w.~-]{16,200}", re.ASCII)
 _STATIC = {"explorer.css": "text/css", "explorer.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -80,6 +81,9 @@ class Server:
         except BaseException:
             self._socket.close()
             raise
+        compile_templates()
+        # The word tables stay for good. Each full collection would go through them, and hold a page up by 100 ms.
+        gc.freeze()
         self.local = is_loopback(address)
         name = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
         self.url = f"http://{name}:{port}/" + (f"?token={self.token}" if self.token else "")

@@ -1,0 +1,159 @@
+import http.client
+import json
+import os
+import shutil
+import threading
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+
+import samewho
+from samewho.corpus.explorer import Explorer
+from samewho.web.server import Server
+
+NO_BROWSER = "Chromium was not found; install it (on Debian: apt-get install chromium), or set CHROMIUM to its path"
+HOSTILE = "<script>window.hacked=1</script><img src=x onerror=window.hacked=1>\"'{{7*7}}"
+
+
+def pytest_terminal_summary(terminalreporter):
+    if any(NO_BROWSER in str(report.longrepr) for report in terminalreporter.stats.get("skipped", ())):
+        terminalreporter.section("THE BROWSER TESTS WERE SKIPPED", yellow=True, bold=True)
+        terminalreporter.line(NO_BROWSER + ".")
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Site:
+    """A real server on a free port, and a client for it."""
+
+    def __init__(self, path, token=None):
+        self.path = Path(path)
+        self.server = Server(Explorer(self.path, "Ana"), "127.0.0.1", 0, token)
+        self.port = urlsplit(self.server.url).port
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.thread = threading.Thread(target=self.server.run, daemon=True)
+        self.thread.start()
+
+    def request(self, method, path, body=None, headers=None):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Reply(response.status, response.headers, response.read())
+
+    def get(self, path, **query):
+        return self.request("GET", f"{path}?{urlencode(query)}" if query else path)
+
+    def api(self, path, **query):
+        reply = self.get("/api/v1" + path, **query)
+        assert reply.status == 200, reply.text
+        return reply.json
+
+    def post(self, path, **body):
+        return self.request("POST", "/api/v1" + path, json.dumps(body), {"Content-Type": "application/json"})
+
+    def submit(self, path, **form):
+        return self.request("POST", path, urlencode(form, doseq=True))
+
+    def ids(self, name):
+        return [entity["id"] for entity in self.api("/entities", search=name)["items"] if entity["name"] == name]
+
+
+@pytest.fixture
+def serve():
+    sites = []
+
+    def start(path, token=None):
+        sites.append(Site(path, token))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.server.stop()
+    for site in sites:
+        site.thread.join(10)
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def web_store(tmp_path_factory):
+    """Mentions are given, and two namesakes are split by a decision, so that no model's judgement shapes it."""
+
+    def record(id, text, *names, **more):
+        mentions = [{"start": text.index(n), "end": text.index(n) + len(n), "type": type} for n, type in names]
+        return {"id": id, "text": text, "lang": "en", "mentions": mentions, **more}
+
+    ines, bank, daniel = ("Inés Barrenechea", "PER"), ("Corriston Bank", "ORG"), ("Daniel Moreno", "PER")
+    records = [
+        record(f"news/{n:02}", f"Inés Barrenechea met Corriston Bank about loan {n}.", ines, bank, date=day)
+        for n, day in enumerate(["2020-03-05T10:00:00", "2020-01-20", "2020-03-30", *["2021-06-01"] * 20])
+    ]
+    records += [
+        record("undated", "Inés Barrenechea met nobody about a loan.", ines, date="last week", gap=float("nan")),
+        record("keeper", "Daniel Moreno saved a penalty in the cup final.", daniel, title="A late save"),
+        record("banker", "Daniel Moreno keeps the books of Corriston Bank.", daniel, bank),
+        record(f"../{HOSTILE}?#", f"Osric Pellingham wrote {HOSTILE}.", ("Osric Pellingham", "PER"), title=HOSTILE),
+    ]
+    path = tmp_path_factory.mktemp("web") / "web.db"
+    with samewho.resolve(records, path, given_mentions=True) as corpus:
+        for name in ("Inés Barrenechea", "Corriston Bank"):
+            if len(parts := corpus.search(name)) > 1:
+                corpus.merge(*parts)
+        if len(corpus.search("Daniel Moreno")) == 1:
+            corpus.split("Daniel Moreno", "keeper")
+    return path
+
+
+@pytest.fixture
+def site(serve, web_store, tmp_path):
+    return serve(shutil.copy(web_store, tmp_path / "web.db"))
+
+
+@pytest.fixture
+def demo_site(serve, demo_store, tmp_path):
+    return serve(shutil.copy(demo_store, tmp_path / "demo.db"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("SAMEWHO_REQUIRE_BROWSER") else pytest.skip)(NO_BROWSER)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A script's error, a breach of the security policy or a request to another host fails the test."""
+    problems = []
+    with closing(browser.new_context()) as context:
+        opened = context.new_page()
+        opened.on("pageerror", problems.append)
+        opened.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        opened.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(r.url))
+        yield opened
+    assert problems == []

@@ -1,0 +1,143 @@
+import html
+import re
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+import samewho
+from samewho.web.guard import MOST_BYTES
+from samewho.web.server import token_for
+
+TOKEN = "correct-horse-battery"
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as store:
+        return list(store.iterdump())
+
+
+def test_every_link_leads_to_a_page_that_escapes_text_and_changes_nothing(site, hostile):
+    site.post("/decisions", action="rename", entities=site.ids("Osric Pellingham"), name=hostile, note=hostile)
+    before, seen, waiting, shapes = contents(site.path), set(), ["/"], {}
+    while waiting:
+        path = waiting.pop()
+        reply = site.get(path)
+        assert reply.status == 200, path
+        assert "<script>" not in reply.text and "<img" not in reply.text
+        assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
+        for link in sorted({html.unescape(link) for link in re.findall(r'(?:href|src)="(/[^"#]*)', reply.text)} - seen):
+            shape = re.sub(r"=[^&]*", "", link)
+            if not link.startswith("/api/") and (shapes.setdefault(shape, link) == link or "script" in link):
+                seen.add(link)
+                waiting.append(link)
+    assert len(seen) > 20
+    for path, field in (("/", "search"), ("/documents", "search"), ("/namesakes", "name"), ("/document", "id")):
+        text = site.get(path, **{field: hostile}).text
+        assert "&lt;script&gt;" in text and "<img" not in text
+    for path in ("/decisions", "/review", "/api/v1/decisions"):
+        site.get(path, action="undo")
+    assert contents(site.path) == before
+
+
+def test_only_this_machines_names_are_served(site):
+    for host in ("localhost", f"localhost:{site.port}", "127.0.0.1:9000", f"[::1]:{site.port}"):
+        assert site.request("GET", "/", headers={"Host": host}).status == 200
+    for host in ("rebound.example", f"localhost.example:{site.port}", "127.0.0.1.example", ""):
+        reply = site.request("GET", "/", headers={"Host": host})
+        assert reply.status == 400 and "web.db" not in reply.text
+
+
+def test_another_site_may_link_and_do_no_more(site):
+    form, before = f"action=reject&entities={site.ids('Corriston Bank')[0]}", contents(site.path)
+    for headers in (
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"},
+    ):
+        assert site.request("POST", "/decisions", form, headers).status == 403
+        assert site.request("GET", "/api/v1/export", headers=headers).status == 403
+    assert site.request("GET", "/", headers={"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "image"}).status == 403
+    assert (
+        site.request("GET", "/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}).status == 200
+    )
+    assert contents(site.path) == before
+    assert site.request("POST", "/decisions", form, {"Origin": site.url}).status == 303
+
+
+def test_a_form_goes_back_only_to_this_server(site):
+    for back in ("//other.example", "https://other.example", "/\\other.example"):
+        reply = site.submit(
+            "/decisions", action="rename", entities=site.ids("Corriston Bank"), name="Corriston Bank", back=back
+        )
+        assert reply.headers["Location"].startswith("/decisions?done=")
+
+
+def test_a_request_has_a_limit_whether_or_not_it_states_its_size(site):
+    assert site.request("POST", "/try", headers={"Content-Length": str(MOST_BYTES + 1)}).status == 413
+    assert site.request("POST", "/try", iter([b"a" * MOST_BYTES, b"a"])).status == 413
+    refused = site.submit("/try", text="😀" * 100_001)
+    assert refused.status == 400 and "😀" * 100_001 in refused.text
+
+
+def test_any_address_but_loopback_gets_a_token():
+    assert token_for("127.0.0.1", None) is token_for("::1", None) is None
+    assert len({token_for(address, "") for address in ("0.0.0.0", "::", "192.0.2.7")} - {None}) == 3
+    with pytest.raises(samewho.SamewhoError, match="too easy to guess"):
+        token_for("0.0.0.0", "secret")
+
+
+def test_a_token_guards_everything(serve, web_store):
+    site = serve(web_store, TOKEN)
+    for reply in (site.get("/"), site.get("/api/v1/export"), site.get("/", token="wrongé"), site.submit("/decisions")):
+        assert reply.status == 401 and "web.db" not in reply.text
+    assert site.request("GET", "/api/v1/entities", headers={"Authorization": f"Bearer {TOKEN}"}).status == 200
+    entry = site.get("/?" + urlsplit(site.server.url).query)
+    assert entry.headers["Location"] == "/" and "HttpOnly" in entry.headers["Set-Cookie"]
+    cookie = entry.headers["Set-Cookie"].split(";")[0]
+    assert site.request("GET", "/", headers={"Cookie": cookie, "Host": "newsroom.example"}).status == 200
+    assert site.request("POST", "/decisions", "", {"Cookie": cookie, "Origin": "http://other.example"}).status == 403
+
+
+def test_an_unknown_id_and_a_store_that_has_gone_get_clear_pages(site):
+    for path, words in (("/entities/nobody", "No entity has the id"), ("/document?id=x", "No document has the id")):
+        reply = site.get(path)
+        assert reply.status == 404 and words in reply.text
+    site.path.unlink()
+    reply = site.get("/")
+    assert reply.status == 503 and "does not exist" in reply.text
+
+
+def test_the_command_serves_an_empty_store_and_says_that_it_is(tmp_path):
+    samewho.resolve([], tmp_path / "empty.db").close()
+    command = [sys.executable, "-m", "samewho", "serve", tmp_path / "empty.db", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().strip()
+            assert url.startswith("http://127.0.0.1:")
+            for path, words in (("", "no documents yet"), ("documents", "no documents yet"), ("review", "Nothing to")):
+                with build_opener(ProxyHandler({})).open(url + path, timeout=30) as reply:
+                    assert words in reply.read().decode()
+        finally:
+            server.terminate()
+        errors = server.stderr.read()
+    assert "has no documents yet" in errors and "Traceback" not in errors
+
+
+def test_a_busy_port_gets_one_line(cli, web_store):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = cli("serve", web_store, "--port", taken.getsockname()[1], timeout=60)
+    assert result.returncode == 1
+    assert re.fullmatch(r"samewho: port \d+ is in use.*--port.*\n", result.stderr)
+
+
+def test_a_missing_extra_is_named(web_store):
+    script = "import sys; sys.modules['uvicorn'] = None; from samewho.cli import main; main()"
+    result = subprocess.run([sys.executable, "-c", script, "serve", web_store], capture_output=True, text=True)
+    assert result.stderr == "samewho: the explorer needs the package uvicorn; run: pip install 'samewho[web]'\n"

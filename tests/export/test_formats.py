@@ -190,7 +190,7 @@ def test_an_empty_corpus_and_an_empty_text_export(format):
         elif format in ("jsonl", "resolved"):
             assert [json.loads(line)["text"] for line in data.splitlines()] == texts
         else:
-            assert len(data.splitlines()) < 15
+            assert b"0 entities" in data if format == "html" else len(data.splitlines()) < 15
 
 
 def test_a_failed_export_leaves_the_earlier_file_and_names_the_extra(demo, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from samewho.model import Document, Entity, Mention
 from samewho.model.summary import Statistics
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
-from samewho.store.documents import SETTLED
+from samewho.store.documents import _MENTIONS, SETTLED, _mention
 
 ORDERS = {
     "documents": "document_count DESC, mention_count DESC, id",
@@ -19,8 +19,6 @@ _MATCHING = "id IN (SELECT entity FROM aliases WHERE instr(folded, ?1))"
 # Python writes a gap in a table as NaN, which SQLite does not take for JSON.
 _METADATA = """iif(json_valid(metadata), metadata,
     iif(json_valid(replace(metadata, ': NaN', ': null')), replace(metadata, ': NaN', ': null'), '{}'))"""
-_MENTIONS = """SELECT m.start, m."end", m.kind, m.type, m.name_start, m.name_end, m.chain, entity, decision
-    FROM mentions m LEFT JOIN members USING (summary) WHERE m.document = ?"""
 
 
 class Heading(NamedTuple):
@@ -149,16 +147,4 @@ class Browsing:
 
     def _mentions(self, document: Document, where: str, *values: object, most: int = -1) -> Iterator[Mention]:
         rows = self.db.execute(f"{_MENTIONS} AND {where} ORDER BY position LIMIT ?", *values, most)
-        for start, end, kind, type, name_start, name_end, chain, entity, decision in rows:
-            yield Mention(
-                start=start,
-                end=end,
-                kind=kind,
-                type=type,
-                name_span=None if name_start is None else (name_start, name_end),
-                chain=chain,
-                entity=entity,
-                decision=decision,
-                document=document.id,
-                text=document.text[start:end],
-            )
+        return (_mention(row, document.id, document.text) for row in rows)

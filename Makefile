@@ -2,12 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check models clean
+.PHONY: demo test check models bench clean
 
 demo: $(VENV)/installed
 	rm -f demo.db
 	$(BIN)/samewho resolve examples/stories -o demo.db
 	$(BIN)/samewho entities demo.db --limit 12
+	@echo "To read it in a browser: $(BIN)/samewho serve demo.db"
 
 test: check
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
@@ -23,9 +24,37 @@ models: $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the training data: make models DATA=FOLDER))
 	$(BIN)/python -m samewho.training "$(DATA)"
 
+# Takes about three hours on two cores. Each script also runs by itself.
+SCRATCH ?= bench
+ACROSS := john-smith weps1 weps2 meantime-en meantime-es ecbplus gum wned-wiki lgl
+BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks
+SPACY = $(shell $(BIN)/python -c "from samewho.language.pipelines import locate; print(locate('$1'))")
+YARDSTICK = BASELINE_EN="$(call SPACY,en)" BASELINE_ES="$(call SPACY,es)" $(BIN)/python -B "$(DATA)/../yardstick.py"
+bench: $(VENV)/developing
+	$(if $(DATA),,$(error Give the folder of the data, with yardstick.py beside it: make bench DATA=FOLDER))
+	$(BIN)/python -m pip install --quiet --group bench
+	mkdir -p "$(SCRATCH)"
+	$(BENCH)/scale.py "$(DATA)" "$(SCRATCH)"
+	$(YARDSTICK) --command $(BIN)/samewho speed mixed
+	$(YARDSTICK) --command $(BIN)/samewho
+	$(YARDSTICK) --command '$(BIN)/python "$(DATA)/../baseline.py"' mixed $(ACROSS)
+	rm -f "$(SCRATCH)/kb.index"
+	$(BIN)/samewho kb build "$(DATA)/kb/entities.jsonl.gz" -o "$(SCRATCH)/kb.index"
+	$(YARDSTICK) --command $(BIN)/samewho --flags '--kb "$(SCRATCH)/kb.index"' mixed $(ACROSS)
+	$(BENCH)/entities.py "$(DATA)" --validate
+	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10
+	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"
+	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"
+	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)"
+	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)"
+	for name in parsing chains skipcor names names_index names_replicancia scorer_agreement; do \
+		$(BENCH)/$$name.py "$(DATA)" || exit; done
+	$(BENCH)/scoring_speed.py
+	$(BENCH)/limits.py
+
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --editable '.[web]'
 	touch $@
 
 # Dependency groups need pip 25.1.

@@ -1,4 +1,7 @@
+import math
 import random
+from collections import Counter
+from unittest import mock
 
 import numpy as np
 from hypothesis import given, settings
@@ -10,7 +13,7 @@ from samewho.entities.clustering import ALL_PAIRS, cluster
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
 from samewho.model import Document, Settings
-from samewho.model.summary import Member, Summary
+from samewho.model.summary import Member, Statistics, Summary
 from samewho.pipeline.analysis import Analyser
 
 
@@ -62,11 +65,28 @@ def test_entities_partition_the_members_and_hold_no_conflicting_names(rows, lean
         assert len({rows[n][0] for n in entity} & {"John A. Smith", "John B. Smith", "Jane Smith"}) < 2
 
 
-def test_dense_and_sparse_cosines_agree(monkeypatch):
-    block = namesakes(3, 4)
-    dense = similarity.Vectors(block, statistics_of(block)).cosines()
-    monkeypatch.setattr(similarity, "_DENSE", -1)
-    np.testing.assert_allclose(similarity.Vectors(block, statistics_of(block)).cosines(), dense, atol=1e-6)
+def plain_cosines(block, statistics):
+    smoothed = Statistics(statistics.documents + similarity.UNSEEN_DOCUMENTS, statistics.frequencies)
+
+    def unit(bag):
+        counts = Counter(term for term in bag if term not in ("john", "smith"))
+        weights = {term: (1 + math.log(count)) * smoothed.idf(term) for term, count in counts.items()}
+        return {term: weight / math.hypot(*weights.values()) for term, weight in weights.items()}
+
+    views = zip(*([unit(bag) for bag in similarity.bags(each)] for each in block), strict=True)
+    return [[[sum(a[term] * b.get(term, 0) for term in a) for b in view] for a in view] for view in views]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["smith", *"abcdefghijklmnop"]), max_size=12), min_size=1, max_size=30),
+    st.booleans(),
+)
+def test_cosines_are_the_plain_ones(texts, dense):
+    block = [member(n, words) for n, words in enumerate(texts)]
+    statistics, everyone = statistics_of(block), np.arange(len(block))
+    with mock.patch.object(similarity, "_DENSE", 1e9 if dense else -1):
+        found = similarity.Vectors(block, statistics).cosines(everyone, everyone[::2])
+    np.testing.assert_allclose(found, np.array(plain_cosines(block, statistics))[:, :, ::2], atol=0.01)
 
 
 def test_the_store_gives_the_entities_of_the_plain_clustering(demo_store):

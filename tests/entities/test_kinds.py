@@ -65,6 +65,69 @@ def test_a_surname_finds_its_owner_by_context():
     assert documents_of(corpus, "Hallworth") == [[1, 3], [2]]
 
 
+def test_an_acronym_joins_the_name_that_the_corpus_uses_it_for():
+    corpus = samewho.resolve(
+        [
+            "The African Union sent observers to the election. The AU said that the vote was fair.",
+            "Ministers of the African Union met on Monday. The AU wants a ceasefire.",
+            "The African Union has a new envoy, and the AU will pay for his mission.",
+            "Observers from the AU praised the ceasefire.",
+        ]
+    )
+    assert documents_of(corpus, "African Union") == [[1, 2, 3, 4]]
+    assert corpus.entity("AU").name == "African Union"
+
+
+def test_a_maker_and_its_product_do_not_meet_through_one_longer_name():
+    maker = [f"Zentrax, a software company, {news}." for news in ("cut jobs", "grew", "was sued", "moved", "was sold")]
+    product = [f"The Quibbo console {news}." for news in ("sold out", "is late", "costs less", "broke", "is popular")]
+    corpus = samewho.resolve([*maker, *product, "The Zentrax Quibbo console is made by a software company."], lean=4)
+    assert corpus.entity("Zentrax").id != corpus.entity("Quibbo").id
+
+
+def test_a_national_team_is_not_its_country():
+    corpus = samewho.resolve(
+        [
+            "Portugal beat Norway in the cup match. The striker scored twice, and the coach praised his team.",
+            "The goalkeeper has played for Portugal all season, and the squad won the tournament, the coach said.",
+            "Wine exports from Portugal rose last year.",
+            "She teaches history in Portugal.",
+        ]
+    )
+    assert [3, 4] in documents_of(corpus, "Portugal")
+    assert {(e.type, e.kb_id is None) for e in corpus.search("Portugal")} == {("LOC", False), ("ORG", True)}
+
+
+def test_each_country_has_its_own_government():
+    story = "El Gobierno aprobó ayer en {0} una subida de impuestos. La oposición de {1} protestó en {0}."
+    corpus = samewho.resolve([story.format(*places) for places in [("Lima", "Perú"), ("Caracas", "Venezuela")] * 2])
+    assert documents_of(corpus, "Gobierno") == [[1, 3], [2, 4]]
+    assert corpus.entity("Gobierno").type == "ORG"
+
+
+def test_common_abbreviations_are_no_entities():
+    corpus = samewho.resolve(
+        ["Ada Whitlock sold a TV and two DVDs at 14:00 GMT, as GDP fell.", "Murió en el siglo XIX."]
+    )
+    assert [entity.name for entity in corpus.entities] == ["Ada Whitlock"]
+
+
+def test_a_name_inside_a_longer_one_is_found_and_not_rewritten(mention_at, tmp_path):
+    corpus = samewho.resolve(
+        "Nadia Brancusi painted rivers. Brancusi died in 1990. The Brancusi Foundation sells prints."
+    )
+    [document] = corpus.documents
+    assert mention_at(document, "Brancusi", 2).entity == corpus.entity("Nadia Brancusi").id
+    assert mention_at(document, "Brancusi Foundation").entity != corpus.entity("Nadia Brancusi").id
+    corpus.export(tmp_path / "out.jsonl", "resolved")
+    assert "The Brancusi Foundation sells" in (tmp_path / "out.jsonl").read_text()
+
+
+def test_a_party_is_one_in_the_singular_and_the_plural():
+    texts = ["The Republican senator opposed the tax bill.", "Republicans in the Senate opposed the tax bill."]
+    assert documents_of(samewho.resolve(texts), "Republican") == [[1, 2]]
+
+
 def test_the_demo_corpus(demo):
     def stories(name):
         return sorted(sorted({int(m.document[:2]) for m in entity.mentions}) for entity in demo.search(name))

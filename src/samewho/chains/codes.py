@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Hashable, Iterable, Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,26 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
+_REMEMBERED = 1 << 17
 _ODD = np.uint32(0x9E3779B1)
+_SHIFT = np.uint32(15)
 _STEPS = np.array([0, 1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 48, 64, 128, 256])
 
 
-@lru_cache(maxsize=1 << 17, typed=True)
-def code(value: Hashable) -> int:
-    """The same number for the same value in every process, which `hash` does not promise."""
-    return zlib.crc32(str(value).encode("utf-8", "replace"))
+class _Codes(dict[Hashable, int]):
+    """Only text and None are remembered, since True would be taken for 1."""
+
+    def __missing__(self, value: Hashable) -> int:
+        number = zlib.crc32(str(value).encode("utf-8", "replace"))
+        if value is None or isinstance(value, str):
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            self[value] = number
+        return number
+
+
+# The same number for the same value in every process, which `hash` does not promise.
+code = _Codes().__getitem__
 
 
 def encode(values: Iterable[Hashable]) -> Codes:
@@ -29,15 +40,15 @@ def encode(values: Iterable[Hashable]) -> Codes:
 
 def mix(first: ArrayLike, *others: ArrayLike) -> Codes:
     """One code for a combination of values, element by element."""
-    mixed = np.asarray(first).astype(np.uint32)
+    mixed = np.asarray(first).astype(np.uint32, copy=False)
     for other in others:
-        mixed = (mixed ^ (mixed >> 15)) * _ODD + np.asarray(other).astype(np.uint32)
+        mixed = (mixed ^ (mixed >> _SHIFT)) * _ODD + np.asarray(other).astype(np.uint32, copy=False)
     return mixed
 
 
 def bucket(counts: ArrayLike) -> Indices:
     """Exact for small counts and coarser for large ones."""
-    return np.searchsorted(_STEPS, np.asarray(counts), "right")
+    return _STEPS.searchsorted(np.asarray(counts), "right")
 
 
 def stack(features: Mapping[str, NDArray[Any]]) -> Codes:

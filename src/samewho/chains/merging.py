@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice, product, starmap
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -10,6 +11,8 @@ from samewho.chains.codes import Floats, code
 from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
+from samewho.chains.traits import Traits
+from samewho.names import is_plain_short_form
 
 # The names of a chain that a new one is checked against.
 _NAMES = 8
@@ -26,14 +29,28 @@ def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
     return [firsts.setdefault(chains[n], n) for n in range(count)]
 
 
+def _may_be_one(a: Traits, b: Traits) -> bool:
+    """Can two names be of one thing? A wholly different name is far likelier another's than a nickname."""
+    short, long = sorted((a, b), key=lambda each: len(each.name))
+    if short.type == "LOC" and long.type != "PER" and short.name in long.name:
+        # A place lends its name to much that is not that place.
+        return relation(short.name, long.name, "LOC") != "different" or is_plain_short_form(short.name, long.name)
+    personal = "PER" in (a.type, b.type)
+    if any(relation(a.name, b.name, type) != "different" for type in (None, "PER" if personal else "MISC")):
+        return True
+    synonyms = a.noun.lemma != b.noun.lemma and not set(a.noun.senses).isdisjoint(b.noun.senses)
+    # An acronym is often of the name in another language.
+    acronym = short.name.isupper() and short.type != "LOC" and short.name[0] in long.name
+    return not personal and (synonyms or acronym)
+
+
 @dataclass(slots=True)
 class _Claims:
     """What a chain is sure of. A name's gender is a guess, so only pronouns and nouns such as "wife" count."""
 
     genders: set[str]
     numbers: set[str]
-    personal: bool
-    names: list[str]
+    names: dict[str, Traits]
     # The quotations in which it is "I" or the speaker, and those in which it is "you".
     speaks: set[int]
     hears: set[int]
@@ -47,11 +64,10 @@ class _Claims:
         genders = {traits.gender} if traits.gender and (natural or titled) else set()
         one_person = traits.type == "PER" and traits.number == "singular" and (candidate.name or traits.gender)
         numbers = {"many"} if candidate.coordinated else {"one"} if one_person else set()
-        names = [traits.name] if traits.name else []
+        names = {traits.name: traits} if traits.name else {}
         quote = {int(mentions.quote[n])} - {-1}
         speaks = mentions.spoken.get(n, set()) | (quote if (traits.person, traits.number) == (1, "singular") else set())
-        personal = bool(names) and traits.type == "PER"
-        return cls(set(genders), numbers, personal, list(names), speaks, quote if traits.person == 2 else set())
+        return cls(set(genders), numbers, names, speaks, quote if traits.person == 2 else set())
 
     def conflicts(self, other: "_Claims") -> bool:
         for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
@@ -61,18 +77,15 @@ class _Claims:
             return True
         if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
             return True
-        # A town may go by a nickname, but a person under a wholly different name is far likelier to be someone else.
-        return bool((self.personal or other.personal) and self.names and other.names) and all(
-            relation(a, b, "PER") == relation(a, b) == "different" for a in self.names for b in other.names
-        )
+        pairs = list(product(self.names.values(), other.names.values()))
+        return bool(pairs) and not any(starmap(_may_be_one, pairs))
 
     def absorb(self, other: "_Claims") -> None:
         self.genders |= other.genders
         self.numbers |= other.numbers
         self.speaks |= other.speaks
         self.hears |= other.hears
-        self.personal |= other.personal
-        self.names = list(dict.fromkeys(self.names + other.names))[:_NAMES]
+        self.names = dict(islice((self.names | other.names).items(), _NAMES))
 
 
 def _listeners(mentions: Mentions, chains: "DisjointSet[int]") -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Gathers what the text says of each chain that has a name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,44 +8,67 @@ from samewho.chains.mentions import Mentions
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
+from samewho.lexicon.name_frequencies import given_name_share, shares
+from samewho.lexicon.name_things import COMMON_ABBREVIATIONS
 from samewho.lexicon.name_words import TITLES, fold
+from samewho.lexicon.nouns import is_a_kind, noun
+from samewho.lexicon.stories import topic
 from samewho.model import EntityType, Gender, Span
 from samewho.model.summary import Chain
 from samewho.names import compare
 
 MOST_DESCRIPTIONS = 8
 LONGEST_DESCRIPTION = 9
+# A story is of sport above this, which takes about three of its words.
+SPORT = 0.9
+_PLAYING = frozenset({"for", "against", "with", "over", "by", "v", "vs", "contra", "ante", "con", "al", "frente"})
+_ACTING = frozenset({"nsubj", "nsubjpass", "dobj", "obj", "poss"})
 _CLAUSE_OPENERS = frozenset({"PUNCT", "PRON", "SCONJ", "AUX"})
-_HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "sr", "sra", "srta", "senor", "senora", "don", "dona"})
+_NUMERAL = re.compile(r"(?=..)X{0,2}(?:I[XV]|V?I{0,3})")
+_HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "sr", "sra", "srta", "senor", "senora", "don", "dona", "dr", "sir"})
 
 
-def name_within(candidate: Candidate, span: Span) -> Proper | None:
+def name_within(parse: Parse, candidate: Candidate, span: Span) -> Proper | None:
     name = candidate.name
-    return name if name and span[0] <= name.start and name.end <= span[1] else None
+    if not (name and span[0] <= name.start and name.end <= span[1]):
+        return None
+    word = parse.words[name.start].removesuffix("s") if name.end == name.start + 1 else ""
+    if parse.lower[name.end : name.end + 1] == ["minister"] and fold(word) in shares("ordinary"):
+        return None  # Finance Minister
+    state = name.type == "LOC" and parse.words[name.start - 1] == ","  # Tulsa, OK
+    return None if (word in COMMON_ABBREVIATIONS and not state) or _NUMERAL.fullmatch(word) else name
+
+
+def _is_a_place(name: str) -> bool:
+    return noun(name, "en").type == "LOC" or (fold(name) in shares("place") and fold(name) not in shares("ordinary"))
 
 
 class NamedChains:
     def __init__(self, mentions: Mentions, spans: Mapping[int, Span]) -> None:
         self.mentions, self.parse, self.spans = mentions, mentions.parse, spans
+        self.sport = topic(self.parse.terms).sport > SPORT
         self.by_start = {c.core[0]: n for n, c in enumerate(mentions.candidates) if c.named and not c.nested}
 
     def chain(self, number: int, start: int, members: Sequence[int]) -> Chain | None:
         candidates, traits = self.mentions.candidates, self.mentions.traits
-        named = [(n, name) for n in members if (name := name_within(candidates[n], self.spans[n]))]
+        named = [(n, name) for n in members if (name := name_within(self.parse, candidates[n], self.spans[n]))]
         if not named:
             return None
         types: Counter[EntityType] = Counter(traits[n].type or "MISC" for n, _ in named)
         gendered = [traits[n].gender for n in members if traits[n].type == "PER" or candidates[n].pronoun]
         if self.parse.lang == "en":
             types["PER"] += sum(bool(candidates[n].pronoun and traits[n].gender) for n in members) // 2
-        kind = types.most_common(1)[0][0]
+        kind = self._type(types.most_common(1)[0][0], [n for n, _ in named])
         genders: Counter[Gender] = Counter(gender for gender in gendered if gender and kind == "PER")
         descriptions = dict.fromkeys(found for n in members for found in self._descriptions(n) if found)
+        adjective = all(name.label == "NORP" for _, name in named)
+        team = self.sport and kind != "PER" and not adjective and self._is_a_team(named, kind)
         return Chain(
             number=number,
             start=start,
             names=dict(Counter(self._spelling(name) for _, name in named)),
-            type=kind,
+            type="ORG" if team else kind,
+            team=team,
             disputed=len({traits[n].type for n, _ in named} - {None}) > 1,
             gender=genders.most_common(1)[0][0] if genders else None,
             mention_count=len(members),
@@ -52,8 +76,40 @@ class NamedChains:
             descriptions=tuple(descriptions)[:MOST_DESCRIPTIONS],
             also=tuple(dict.fromkeys(alias for _, name in named if (alias := self._bracketed(name)))),
             within=next(filter(None, (self._within(name) for _, name in named if kind != "PER")), ""),
-            adjective=all(name.label == "NORP" for _, name in named),
+            adjective=adjective,
         )
+
+    def _type(self, commonest: EntityType, named: Sequence[int]) -> EntityType:
+        """A person's full name outweighs what the tagger makes of the surname, and "el Gobierno" is no place."""
+        lang, traits = self.parse.lang, [self.mentions.traits[n] for n in named]
+        if any(t.type == "PER" and " " in t.name and given_name_share(t.name.split()[0]) for t in traits):
+            return "PER" if commonest != "LOC" else commonest
+        if commonest in ("LOC", "MISC") and lang == "es" and is_a_kind(traits[0].name, lang):
+            return "ORG"
+        return commonest
+
+    def _is_a_team(self, named: Sequence[tuple[int, Proper]], kind: EntityType) -> bool:
+        """In a story of sport, a place that wins, is beaten or is played for. One that things happen in is a place."""
+        parse, acting, lying = self.parse, 0, 0
+        if kind != "LOC" and not any(_is_a_place(self._spelling(name)) for _, name in named):
+            return False
+        for n, _ in named:
+            candidate = self.mentions.candidates[n]
+            if candidate.nested or not candidate.named:
+                continue
+            head = candidate.head
+            while parse.deps[head] == "conj":
+                head = parse.heads[head]
+            marks = [parse.heads[head]] if parse.deps[head] == "pobj" else []
+            marks += [child for child in parse.children[head] if parse.deps[child] == "case" and child < head]
+            preposition = parse.lower[marks[0]] if marks else ""
+            of_a_person = parse.deps[head] == "compound" and self._is_a_person(parse.heads[head])
+            acting += preposition in _PLAYING or parse.deps[head] in _ACTING or of_a_person
+            lying += preposition in ("in", "from", "at", "en", "desde")
+        return acting > lying
+
+    def _is_a_person(self, token: int) -> bool:
+        return noun(self.parse.lower[token], self.parse.lang, self.parse.tags[token] == "NNS").type == "PER"
 
     def _spelling(self, name: Proper) -> str:
         return self.parse.text(name.start, name.end)
@@ -119,7 +175,9 @@ def _description(parse: Parse, start: int, end: int) -> str:
         start += 1
     end = min(end, start + LONGEST_DESCRIPTION)
     end = next((t for t in range(start, end) if parse.pos[t] in _CLAUSE_OPENERS and parse.words[t] != "-"), end)
-    while end > start and parse.pos[end - 1] not in ("NOUN", "PROPN", "ADJ", "NUM"):
+    while end > start and (
+        parse.pos[end - 1] not in ("NOUN", "PROPN", "ADJ", "NUM") or parse.lower[end - 1] in ("mr", "sir", "-")
+    ):
         end -= 1
     nouns = [t for t in range(start, end) if parse.pos[t] in ("NOUN", "PROPN")]
     return parse.text(start, end) if any(fold(parse.words[t]).rstrip(".") not in _HONORIFICS for t in nouns) else ""

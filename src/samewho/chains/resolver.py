@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samewho.chains import linking, spans
+from samewho.chains.inner import inner_names
 from samewho.chains.mentions import Mentions
 from samewho.chains.models import ChainModel
 from samewho.chains.named import NamedChains, name_within
@@ -12,6 +13,7 @@ from samewho.chains.schemes import Scheme
 from samewho.language.candidates import find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
+from samewho.language.propers import Proper
 from samewho.model import Mention, Span
 from samewho.model.summary import Chain
 
@@ -63,6 +65,7 @@ def _report(
     for n in settled:
         members[chains[n]].append(n)
     named, found, reported = NamedChains(mentions, settled), [], []
+    names: dict[Proper, Chain] = {}
     for number, group in enumerate(members.values()):
         offsets = {n: (given[n].start, given[n].end) if given else _offsets(mentions, n, settled[n]) for n in group}
         chain = named.chain(number, min(offsets.values())[0], group)
@@ -71,7 +74,7 @@ def _report(
         kind = chain.type if chain else max(filter(None, types), key=types.count, default=None)
         for n in group:
             candidate = mentions.candidates[n]
-            name, (start, end) = name_within(candidate, settled[n]), offsets[n]
+            name, (start, end) = name_within(parse, candidate, settled[n]), offsets[n]
             mention = Mention(
                 start=start,
                 end=end,
@@ -81,6 +84,18 @@ def _report(
                 chain=number,
             )
             reported.append(mention)
+            if name and chain:
+                names[name] = chain
+    if not given:
+        taken = {(mention.start, mention.end) for mention in reported}
+        inner = [
+            each for each in inner_names(parse, names) if (parse.starts[each[0]], parse.ends[each[1] - 1]) not in taken
+        ]
+        for number, (first, last, like) in enumerate(inner, len(members)):
+            start, end = span = parse.starts[first], parse.ends[last - 1]
+            reported.append(Mention(start=start, end=end, kind="name", type=like.type, name_span=span, chain=number))
+            own, at = {parse.text(first, last): 1}, (parse.sentences[first],)
+            found.append(Chain(number=number, start=start, names=own, type=like.type, team=like.team, sentences=at))
     return Resolved(sorted(reported, key=lambda mention: (mention.start, -mention.end)), found)
 
 

@@ -103,8 +103,11 @@ def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
             typer.echo(f"{label}: {printable(value)}")
     mentions = corpus._store.documents.mentions_of(entity.id, -1 if everything else DOCUMENTS)
     for id, group in groupby(mentions, lambda mention: mention.document):
-        typer.echo("\n" + typer.style(printable(id), fg="cyan"))
-        for passage in islice(passages(corpus.document(id).text, list(group)), None if everything else PASSAGES):
+        document, found = corpus.document(id), list(group)
+        pages = list(dict.fromkeys(str(page) for mention in found if (page := document.page_at(mention.start))))
+        where = f"  {'pages' if pages[1:] else 'page'} {', '.join(pages)}" if pages else ""
+        typer.echo("\n" + typer.style(printable(id), fg="cyan") + where)
+        for passage in islice(passages(document.text, found), None if everything else PASSAGES):
             parts = (typer.style(f"[{text}]", fg="yellow", bold=True) if marked else text for text, marked in passage)
             typer.echo("  " + "".join(parts))
     if not everything and entity.document_count > DOCUMENTS:

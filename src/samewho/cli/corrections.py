@@ -9,6 +9,7 @@ import typer
 from samewho.cli.browse import AsJson, StorePath
 from samewho.export.highlight import printable
 from samewho.export.records import entity_record, json_line
+from samewho.export.wording import counted
 from samewho.model import Entity
 from samewho.model.decisions import Decision
 
@@ -127,7 +128,6 @@ def remove(
     store: StorePath, documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents.")]
 ) -> None:
     """Take documents out of a store, with their text. This cannot be undone."""
-    from samewho.cli.terminal import counted
     from samewho.corpus import open
 
     with open(store) as corpus:

@@ -22,6 +22,7 @@ from samewho.cli.resolve import (
 )
 from samewho.export.highlight import printable
 from samewho.export.records import json_line
+from samewho.export.wording import counted
 
 DOCUMENTS_SHOWN = 8
 
@@ -41,7 +42,7 @@ def namesakes(
     as_json: AsJson = False,
 ) -> None:
     """Tell which people of one name are in some documents, each of which is about one of them."""
-    from samewho.cli.terminal import ProgressBars, counted
+    from samewho.cli.terminal import ProgressBars
     from samewho.corpus import Options, prepare
     from samewho.pipeline.namesakes import find_people
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from samewho.export.wording import counted
 from samewho.model import InputError, Lang, Report
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ def resolve(
     theta: Annotated[float | None, typer.Option(help="The least confidence for a match in a knowledge base.")] = None,
     lean: Annotated[float | None, LEAN] = None,
     jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, which is sent the documents.")
+    ] = None,
     prefix: Annotated[str, typer.Option(help="Put this before each document's id.")] = "",
     text_column: TextColumn = None,
     id_column: IdColumn = None,
@@ -89,6 +93,7 @@ def resolve(
         theta=theta,
         lean=lean,
         jobs=jobs,
+        scheduler=scheduler,
         prefix=prefix,
         text_column=text_column,
         id_column=id_column,
@@ -132,7 +137,6 @@ def usable(inputs: list[Path]) -> tuple[list[Path], int]:
 
 
 def _summary(report: Report, corpus: "Corpus", store: Path) -> str:
-    from samewho.cli.terminal import counted
 
     others = {"updated": report.updated, "unchanged": report.unchanged, "skipped": len(report.skipped)}
     done = ", ".join([f"Added {counted(report.added, 'document')}", *(f"{n:,} {w}" for w, n in others.items() if n)])

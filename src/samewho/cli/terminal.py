@@ -25,11 +25,6 @@ def console(*, stderr: bool = False) -> Console:
     return plain
 
 
-def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
 class ProgressBars(Progress):
     def __init__(self) -> None:
         self.console = console(stderr=True)

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewho.cli.resolve import Jobs
+from samewho.export.wording import counted
 from samewho.model import Lang
 
 
@@ -31,7 +32,7 @@ def train(
     jobs: Jobs = None,
 ) -> None:
     """Train a model of the chains inside a document, for `resolve --model`."""
-    from samewho.cli.terminal import ProgressBars, counted
+    from samewho.cli.terminal import ProgressBars
     from samewho.training import run
 
     with ProgressBars() as progress:

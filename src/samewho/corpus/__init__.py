@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
 
     lang: Lang | None
     jobs: int | None
+    scheduler: str | None
     prefix: str
     text_column: str | None
     id_column: str | None

@@ -7,6 +7,10 @@ from samewho.entities.explanation import Reason, reasons
 from samewho.model import InputError, Mention, NotFoundError
 from samewho.model.summary import Member
 from samewho.store import Store
+from samewho.store.browsing import Browsing
+
+# The words of the evidence are spelt as in this many characters of a document.
+_SPELLED_FROM = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,11 @@ def _member(store: Store, mention: Mention) -> Member | None:
     return next((member for member in members if mention.chain in member.summary.chains), None)
 
 
+def evidence_on(store: Store, a: Member, b: Member) -> list[Reason]:
+    text = store.documents.opening(a.summary.document, _SPELLED_FROM)
+    return reasons(a, b, Browsing(store).statistics(), text)
+
+
 def explain(store: Store, first: str, second: str) -> Explanation:
     a, b = mentions = mention_at(store, first), mention_at(store, second)
     decided = [f"A person made {d}." for d in store.decisions.get({m.decision for m in mentions if m.decision})]
@@ -53,7 +62,7 @@ def explain(store: Store, first: str, second: str) -> Explanation:
     if members[0].summary == members[1].summary:
         found.append((True, f"Their document uses {', '.join(map(repr, members[0].summary.names))} for one thing."))
     else:
-        found += reasons(members[0], members[1], store.clusters.statistics())
+        found += evidence_on(store, members[0], members[1])
     return Explanation(mentions, together, _verdict(store, a, b), found)
 
 

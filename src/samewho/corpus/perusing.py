@@ -5,8 +5,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from samewho.corpus import exploring
+from samewho.corpus.explaining import evidence_on
 from samewho.corpus.exploring import Appearance, Page, appearances_of, date_of
-from samewho.entities.explanation import Reason, reasons
+from samewho.entities.explanation import Reason
 from samewho.export.highlight import title_of
 from samewho.model import Document, Entity, Mention, NotFoundError
 from samewho.store import Store
@@ -94,7 +95,7 @@ def part_at(store: Store, id: str, offset: int = 0) -> Part:
 def evidence(store: Store, first: int, second: int) -> tuple[Reason, ...]:
     """For and against two summaries being one entity."""
     a, b = (packed.unpack() for packed in store.clusters.load([first, second]))
-    return tuple(reasons(a, b, Browsing(store).statistics()))
+    return tuple(evidence_on(store, a, b))
 
 
 def link_at(store: Store, id: str, start: int, end: int) -> Link:

@@ -1,6 +1,7 @@
 """Logistic models that turn evidence into probabilities. training/entities.py fits their weights."""
 
 import json
+import math
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -12,6 +13,9 @@ from numpy.typing import NDArray
 Features = dict[str, NDArray[Any] | float]
 Weights = Mapping[str, Mapping[str, float]]
 
+# A false merge accuses the wrong person, so `resolve` counts it as twice as bad as a missed one.
+CAUTION = math.log(2)
+
 
 @cache
 def shipped_weights() -> Weights:
@@ -20,7 +24,14 @@ def shipped_weights() -> Weights:
 
 
 def log_odds(features: Features, weights: Mapping[str, float]) -> NDArray[np.float64]:
-    return np.asarray(sum(weights.get(name, 0.0) * value for name, value in features.items()), np.float64)
+    constant, total = 0.0, None
+    for name, value in features.items():
+        if isinstance(value, np.ndarray):
+            part = value * np.float32(weights.get(name, 0.0))
+            total = part if total is None else total + part
+        else:
+            constant += value * weights.get(name, 0.0)
+    return np.asarray(constant if total is None else total + constant, np.float64)
 
 
 def probability(odds: NDArray[np.float64]) -> NDArray[np.float64]:

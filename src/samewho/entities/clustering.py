@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samewho.entities.bisection import bisect
-from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
+from samewho.entities.calibration import CAUTION, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
 from samewho.entities.merges import cut, grow
 from samewho.entities.profiles import agreed_link
 from samewho.entities.similarity import Vectors
+from samewho.lexicon.nouns import is_a_kind
 from samewho.model.summary import Member, Statistics
 
 T = TypeVar("T")
 
 # All pairs are compared among this many summaries. A larger block is first bisected.
 ALL_PAIRS = 500
+# No more than this many are bisected together, which bounds the memory that their vectors take.
+_MOST_AT_ONCE = 200_000
 # The summaries that stand for a cluster when it is compared with others.
 SAMPLE = 12
 # Another round of merging follows while a round leaves no more than this share to compare.
@@ -58,18 +60,21 @@ def cluster(
 ) -> list[Group]:
     """`lean` is added to the log-odds of every merge. `purpose` names the weights that judge a merge."""
     weights = weights or shipped_weights()
+    lean -= CAUTION * (purpose == "merges" and not _is_a_body(block))
     groups = known_groups(block)
-    confidences = np.array([member.summary.link.confidence if member.summary.link else 1.0 for member in block])
+    confidences = [member.summary.link.confidence if member.summary.link else 1.0 for member in block]
 
     def merge(some: list[list[int]]) -> Iterator[list[int]]:
         parties = [Party(len(group), [block[n] for n in spread(group)]) for group in some]
         members = [member for party in parties for member in party.sample]
         everyone = np.arange(len(members))
         tree = grow(parties, gather(members, statistics, everyone, everyone), weights["pairs"])
-        found, sure = cut(tree, probability(log_odds(tree.features, weights[purpose]) + lean))
+        odds = log_odds(tree.features, weights[purpose])
+        found, sure = cut(tree, probability(odds + lean), probability(odds))
         owners = [n for n, party in enumerate(parties) for _ in party.sample]
-        for n, confidence in dict(zip(owners, sure.tolist(), strict=True)).items():
-            confidences[some[n]] = np.minimum(confidences[some[n]], confidence)
+        for n, confidence in dict(zip(owners, sure, strict=True)).items():
+            for member in some[n]:
+                confidences[member] = min(confidences[member], confidence)
         return (sorted(n for party in {owners[leaf] for leaf in leaves} for n in some[party]) for leaves in found)
 
     while len(groups) > 1:
@@ -78,7 +83,13 @@ def cluster(
         groups = sorted(group for part in parts for group in (merge(part) if len(part) > 1 else part))
         if len(parts) == 1 or _load(groups) > _PROGRESS * before:
             break
-    return [Group(group, confidences[group].tolist(), _kb_id([block[n] for n in group])) for group in groups]
+    return [Group(group, [confidences[n] for n in group], _kb_id([block[n] for n in group])) for group in groups]
+
+
+def _is_a_body(block: Sequence[Member]) -> bool:
+    """Two organisations of one name are seldom meant in one archive, so those need no more than the better odds."""
+    bodies = sum(s.type == "ORG" and not (s.team or is_a_kind(s.name, s.lang)) for s in (m.summary for m in block))
+    return 2 * bodies > len(block)
 
 
 def _load(groups: Sequence[Sequence[int]]) -> int:
@@ -89,23 +100,23 @@ def _parts(groups: list[list[int]], block: Sequence[Member], statistics: Statist
     """CROCS's sampled bisection, until each part is small enough for all its pairs to be compared."""
     if _load(groups) <= ALL_PAIRS:
         return [groups]
+    if len(groups) > _MOST_AT_ONCE:
+        middle = len(groups) // 2
+        return _parts(groups[:middle], block, statistics) + _parts(groups[middle:], block, statistics)
     vectors = Vectors([block[group[len(group) // 2]] for group in groups], statistics)
-    random = np.random.default_rng(len(groups))
-
-    def similarity(rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.float32]:
-        return np.asarray(vectors.cosines(rows, columns).mean(0))
-
-    parts, waiting = [], [np.arange(len(groups))]
+    random, parts, waiting = np.random.default_rng(len(groups)), [], [(groups, vectors.among())]
     while waiting:
-        items = waiting.pop()
-        part = [groups[n] for n in items.tolist()]
-        if _load(part) <= ALL_PAIRS:
-            parts.append(part)
-            continue
-        halves = bisect(items, similarity, random)
+        some, part = waiting.pop()
+        halves = bisect(np.arange(len(some)), part.similarity(), random)
         # Peeling off a few at a time would take quadratic time.
-        lopsided = max(map(len, halves)) > 0.95 * len(items)
-        waiting += np.array_split(np.concatenate(halves), 2) if lopsided else halves
+        if max(map(len, halves)) > 0.95 * len(some):
+            halves = np.array_split(np.concatenate(halves), 2)
+        for half in halves:
+            chosen = [some[n] for n in half.tolist()]
+            if _load(chosen) <= ALL_PAIRS:
+                parts.append(chosen)
+            else:
+                waiting.append((chosen, part.take(half)))
     return parts
 
 

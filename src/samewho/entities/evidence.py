@@ -1,6 +1,6 @@
 """The evidence that two summaries are of one entity, for all pairs at once."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from samewho.entities.calibration import Features
 from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
+from samewho.lexicon.nouns import is_a_kind
 from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import compare, shared_type
 
@@ -30,7 +31,7 @@ class Evidence:
 
     features: Features
     cosines: Matrix
-    # Pairs that cannot be one entity, because their names or their matches in a knowledge base differ.
+    # Pairs that cannot be one entity, as their names, matches or countries differ, or one is the other's team.
     conflicts: NDArray[np.bool_]
 
 
@@ -51,7 +52,18 @@ def name_table(
     found = [[compare(a[0], b[0], shared_type(a[1], b[1])) for b in right[1:]] for a in left[1:]]
     scores = np.array([[match.score for match in line] for line in found], np.float32)
     conflicts = np.array([[match.relation == "conflict" for match in line] for line in found])
-    return scores[np.ix_(row - 1, column - 1)], conflicts[np.ix_(row - 1, column - 1)]
+    return scores[row - 1][:, column - 1], conflicts[row - 1][:, column - 1]
+
+
+_ATTRIBUTES = ("link", "linked", "place", "gender", "type", "personal", "language", "document", "team", "country")
+
+
+def _attributes(s: Summary) -> tuple[Hashable, ...]:
+    """An empty one is unknown."""
+    link, personal = s.link and s.link.id, (s.type == "PER",)
+    team = "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
+    country = s.within if s.within and is_a_kind(s.name, s.lang) else None
+    return link, (bool(link),), s.within.lower(), s.gender, s.type, personal, s.lang, s.document, team, country
 
 
 def gather(
@@ -59,37 +71,44 @@ def gather(
 ) -> Evidence:
     summaries = [member.summary for member in members]
     vectors = Vectors(members, statistics)
-    cosines, lengths = vectors.cosines(rows, columns), vectors.lengths()
+    cosines, lengths = vectors.cosines(rows, columns), vectors.lengths
 
-    def agreement(attribute: Callable[[Summary], Hashable]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Where both have the attribute and it is the same, and where it differs."""
-        numbers = _numbered([attribute(summary) or None for summary in summaries])[1]
-        left, right = numbers[rows, None], numbers[None, columns]
-        return (left == right) & (left > 0), (left != right) & (left * right > 0)
-
+    attributes = map(_attributes, summaries)
+    places: dict[Hashable, int] = {None: 0, "": 0}
+    numbers = np.array([[places.setdefault(value, len(places)) for value in each] for each in attributes], np.int32).T
+    left, right = numbers[:, rows, None], numbers[:, None, columns]
+    # Where both have an attribute and it is the same, and where it differs.
+    equal, both = left == right, (left > 0) & (right > 0)
+    same, other = (dict(zip(_ATTRIBUTES, found, strict=True)) for found in (equal & both, ~equal & both))
     scores, conflicts = name_table(summaries, rows, columns)
-    same_link, other_link = agreement(lambda s: s.link and s.link.id)
-    same_place, other_place = agreement(lambda s: s.within.lower())
-    role, brevity = lengths[VIEWS.index("role")] > 0, 1 / np.sqrt(1 + lengths[VIEWS.index("document")])
-    work = np.array([fields(summary) for summary in summaries])
-    shared_work, both_work = work[rows, None] & work[None, columns] > 0, work[rows, None] * work[None, columns] > 0
+    role, brevity = (
+        lengths[VIEWS.index("role")] > 0,
+        1 / np.sqrt(1 + lengths[VIEWS.index("document")], dtype=np.float32),
+    )
+    work = np.array([fields(summary) for summary in summaries], np.int32)
+    shared_work, both_work = (
+        work[rows, None] & work[None, columns] > 0,
+        (work[rows, None] > 0) & (work[None, columns] > 0),
+    )
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.
-        **{view: np.sqrt(np.maximum(cosine, 0)) for view, cosine in zip(VIEWS, cosines, strict=True)},
+        **dict(zip(VIEWS, np.sqrt(cosines), strict=True)),
         # Little in common says less where there is little text to have in common.
         "brevity": np.maximum(brevity[rows, None], brevity[None, columns]),
         "both have roles": role[rows, None] & role[None, columns],
         "same field": shared_work,
         "other field": both_work & ~shared_work,
         "name": scores - 1,
-        "other gender": agreement(lambda s: s.gender)[1],
-        "one is a person": agreement(lambda s: (s.type == "PER",))[1],
-        "other type": agreement(lambda s: s.type)[1],
-        "other language": agreement(lambda s: s.lang)[1],
-        "same document": agreement(lambda s: s.document)[0],
-        "same link": same_link,
-        "same place": same_place,
-        "other place": other_place,
+        "other gender": other["gender"],
+        "one is a person": other["personal"],
+        "other type": other["type"],
+        "other language": other["language"],
+        "same document": same["document"],
+        "same link": same["link"],
+        # The knowledge base knows the name, and did not take this use of it for the same thing.
+        "one is linked": other["linked"],
+        "same place": same["place"],
+        "other place": other["place"],
     }
-    return Evidence(features, cosines, conflicts | other_link)
+    return Evidence(features, cosines, conflicts | other["link"] | other["team"] | other["country"])

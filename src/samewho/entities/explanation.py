@@ -1,13 +1,15 @@
 """The evidence on two summaries, in words."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from samewho.entities.evidence import COPY, gather
 from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, bags
-from samewho.lexicon.terms import terms
+from samewho.lexicon.nouns import is_a_kind
+from samewho.lexicon.terms import terms, terms_of_name
 from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import ambiguity, compare, shared_type
 
@@ -15,14 +17,18 @@ from samewho.names import ambiguity, compare, shared_type
 Reason = tuple[bool, str]
 
 _SHOWN = 6
+_WORD = re.compile(r"[^\W_]{2,40}")
 # The logarithm of a name's bearers above which it is called common, and below which rare.
 _COMMON, _RARE = 3.0, 1.5
 # Documents whose cosine is below this have next to nothing in common.
 _UNRELATED = 0.03
 
 
-def reasons(a: Member, b: Member, statistics: Statistics) -> list[Reason]:
-    return [*_names(a.summary, b.summary), *_attributes(a.summary, b.summary), *_contexts(a, b, statistics)]
+def reasons(a: Member, b: Member, statistics: Statistics, text: str) -> list[Reason]:
+    """`text` is that of either document. Shared words are shown as it spells them."""
+    words = reversed(dict.fromkeys(_WORD.findall(text)))
+    spellings = {term: word for word in words for term in terms_of_name(word)}
+    return [*_names(a.summary, b.summary), *_attributes(a.summary, b.summary), *_contexts(a, b, statistics, spellings)]
 
 
 def _quoted(phrases: Iterable[str]) -> str:
@@ -55,26 +61,33 @@ def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
         yield same, f"Both match {first} in a knowledge base." if same else f"One matches {first}, the other {second}."
     if a.gender and b.gender and a.gender != b.gender:
         yield False, f"One is written of as {a.gender}, the other as {b.gender}."
-    if a.type != b.type:
+    if a.team != b.team:
+        yield False, "One is written of as a team, and the other is not."
+    elif a.type != b.type:
         yield False, f"One was tagged {a.type}, the other {b.type}."
     if a.within and b.within and a.within != b.within:
-        yield False, f"One is in {a.within}, the other in {b.within}."
+        countries = f"The documents are about different countries: {a.within} and {b.within}."
+        yield False, countries if is_a_kind(a.name, a.lang) else f"One is in {a.within}, the other in {b.within}."
     if fields(a) and fields(b) and not fields(a) & fields(b):
         yield False, f"Their lines of work differ: {_quoted(a.descriptions[:2])} against {_quoted(b.descriptions[:2])}."
 
 
-def _contexts(a: Member, b: Member, statistics: Statistics) -> Iterator[Reason]:
+def _contexts(a: Member, b: Member, statistics: Statistics, spellings: Mapping[str, str]) -> Iterator[Reason]:
     own = {*terms(a.summary.name), *terms(b.summary.name)}
     shared = {view: set(x) & set(y) - own for view, x, y in zip(VIEWS, bags(a), bags(b), strict=True)}
     rarest = {view: sorted(found, key=lambda t: (-statistics.idf(t), t)) for view, found in shared.items()}
+
+    def spelt(found: Iterable[str]) -> str:
+        return _quoted(spellings.get(term, term) for term in found)
+
     theirs = {other.name for other in b.cast}
     company = [other.name for other in a.cast if other.name in theirs and own.isdisjoint(terms(other.name))]
     if shared["role"]:
-        yield True, f"Their descriptions share {_quoted(rarest['role'])}."
+        yield True, f"Their descriptions share {spelt(rarest['role'])}."
     if company:
         yield True, f"Both documents also name {_quoted(company)}."
     if near := [term for term in rarest["near"] if term not in shared["role"]]:
-        yield True, f"The sentences about them share {_quoted(near)}."
+        yield True, f"The sentences about them share {spelt(near)}."
     cosine = gather([a, b], statistics, np.array([0]), np.array([1])).cosines[VIEWS.index("document"), 0, 0]
     if a.summary.document == b.summary.document:
         yield False, "Their document treats them as two."
@@ -83,4 +96,4 @@ def _contexts(a: Member, b: Member, statistics: Statistics) -> Iterator[Reason]:
     elif cosine < _UNRELATED:
         yield False, "The documents have almost no words in common."
     elif words := [term for term in rarest["document"] if term not in shared["near"] | shared["cast"]]:
-        yield True, f"Elsewhere the documents share {_quoted(words)}."
+        yield True, f"Elsewhere the documents share {spelt(words)}."

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
 
 from samewho.entities.calibration import Features, log_odds
 from samewho.entities.evidence import COPY, Evidence, Party
 from samewho.entities.similarity import VIEWS
+from samewho.lexicon.nouns import is_a_kind
 from samewho.model.summary import Summary
-from samewho.names import ambiguity
+from samewho.names import ambiguity, is_everyday
 
 # A name is rare in so far as the logarithm of its bearers is below this.
 RARE = 3.0
 # Contexts have next to nothing in common where the root of their cosine is below this.
 STRANGERS = 0.25
+# Labelled data has few sides and blocks above these sizes, so a larger one says no more.
+_LARGEST_SIDE, _LARGEST_BLOCK = 12, 200
 # Distances that outweigh any average of real ones: a party merges first, and a conflict last.
 _CERTAIN, _FORBIDDEN = 1e3, 1e9
 
@@ -45,89 +46,107 @@ def name_features(summaries: Sequence[Summary]) -> dict[str, float]:
     name = Counter(summary.name for summary in summaries).most_common(1)[0][0]
     type = Counter(summary.type for summary in summaries).most_common(1)[0][0]
     bearers, person, single = ambiguity(name, type), type == "PER", " " not in name
+    rare = max(1 - bearers / RARE, 0)
     return {
         "bias": 1.0,
         "person": person,
         "place": type == "LOC",
         "person's ambiguity": bearers * person,
         "common person's name": max(bearers - 3.5, 0) * person,
-        "rare full name": max(1 - bearers / RARE, 0) * (not single),
+        "rare full name": rare * (not single),
+        "person's rare full name": rare * (person and not single),
+        "coined word": rare * (single and not person and not is_everyday(name)),
+        "team": summaries[0].team,
         "thing's ambiguity": bearers * (not person),
         "one word of a person": single and person,
         "one word of a thing": single and not person,
+        "a kind of body": is_a_kind(name, summaries[0].lang) and not person,
     }
+
+
+def _average_linkage(distances: NDArray[np.float64]) -> tuple[NDArray[np.intp], list[tuple[int, int, int]]]:
+    """A tree's order and spans."""
+    count = len(distances)
+    if count == 2:
+        return np.arange(2), [(0, 1, 2)]
+    from scipy.cluster.hierarchy import linkage
+
+    pairs = distances[np.arange(count)[:, None] < np.arange(count)]
+    merges = linkage(pairs - pairs.min(), "average").astype(int).tolist()
+    sizes, starts = [1] * count + [merge[3] for merge in merges], [0] * (2 * count - 1)
+    for n, (left, right, _, _) in reversed(list(enumerate(merges, count))):
+        starts[left], starts[right] = starts[n], starts[n] + sizes[left]
+    spans = [(starts[left], starts[right], starts[right] + sizes[right]) for left, right, _, _ in merges]
+    return np.array(starts[:count]).argsort(), spans
 
 
 def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, float]) -> Tree:
     """Average linkage on the log-odds of pairs. It settles the order of the merges, and not which to make."""
-    party = np.repeat(np.arange(len(parties)), [len(p.sample) for p in parties])
+    sampled = [len(p.sample) for p in parties]
+    party = np.arange(len(parties)).repeat(sampled)
     odds, together = log_odds(evidence.features, weights), party[:, None] == party[None, :]
-    distances = np.where(together, -_CERTAIN, np.where(evidence.conflicts, _FORBIDDEN, -odds))
-    merges = linkage(squareform(distances - distances.min(), checks=False), "average")
-    order = leaves_list(merges).astype(np.intp)
-    extents = [(place, place + 1) for place in np.argsort(order).tolist()]
-    spans = []
-    for left, right in merges[:, :2].astype(int).tolist():
-        spans.append((extents[left][0], extents[left][1], extents[right][1]))
-        extents.append((extents[left][0], extents[right][1]))
+    order, spans = _average_linkage(np.where(together, -_CERTAIN, np.where(evidence.conflicts, _FORBIDDEN, -odds)))
     start, middle, end = np.array(spans).T
 
     # Copies of one article are one piece of evidence between them.
-    copies = np.maximum((evidence.cosines[VIEWS.index("document")] > COPY).sum(1), 1)
-    stands_for = np.array([p.size / len(p.sample) for p in parties])[party]
-    weight, grid = (1 / copies)[order], np.ix_(order, order)
+    near, document = (evidence.cosines[VIEWS.index(view)] for view in ("near", "document"))
+    copies = document > COPY
+    weight = (1 / np.maximum(copies.sum(1), 1))[order]
+    stands_for = (np.array([p.size for p in parties]) / sampled)[party[order]]
 
-    def sums(matrix: NDArray[np.floating] | NDArray[np.bool_]) -> tuple[NDArray[np.float64], ...]:
-        """Weighted sums across the two sides of each merge, and inside each side, from a summed-area table."""
-        table = np.zeros((len(order) + 1, len(order) + 1))
-        table[1:, 1:] = (matrix[grid] * weight * weight[:, None]).cumsum(0).cumsum(1)
-        blocks = ((start, middle, middle, end), (start, middle, start, middle), (middle, end, middle, end))
-        return tuple(table[b, d] - table[a, d] - table[b, c] + table[a, c] for a, b, c, d in blocks)
+    def sums(*matrices: NDArray[np.generic] | float) -> NDArray[np.float64]:
+        """For each matrix, the weighted sums across the two sides of each merge, and inside each side."""
+        table = np.zeros((len(matrices), len(order) + 1, len(order) + 1))
+        table[:, 1:, 1:] = np.array(matrices).take(order, 1).take(order, 2) * (weight * weight[:, None])
+        table.cumsum(1, out=table).cumsum(2, out=table)
+        top, bottom, left, right = np.array(
+            [(start, start, middle), (middle, middle, end), (middle, start, middle), (end, middle, end)]
+        )
+        return table[:, bottom, right] - table[:, top, right] - table[:, bottom, left] + table[:, top, left]
 
-    def sides(values: NDArray[np.float64]) -> NDArray[np.float64]:
-        running = np.concatenate([[0], values.cumsum()])
-        return np.array([running[middle] - running[start], running[end] - running[middle]])
-
-    def centroids(view: str) -> NDArray[np.float64]:
-        across, left, right = sums(evidence.cosines[VIEWS.index(view)])
-        lengths = np.sqrt(np.maximum(left, 1e-3) * np.maximum(right, 1e-3))
-        return np.asarray(np.sqrt(np.maximum(across, 0) / lengths))
-
-    counts, independent = sides(weight), np.log(np.maximum(sides(weight * stands_for[order]), 1))
-    ordered = odds[grid]
-    crossings = [ordered[a:b, b:c] for a, b, c in spans]
-    others = ~together & (evidence.cosines[VIEWS.index("document")] <= COPY)
+    running = np.zeros((3, len(order) + 1))
+    np.cumsum([weight, weight * stands_for, stands_for], 1, out=running[:, 1:])
+    counts, independent, sizes = running[:, np.array([middle, end])] - running[:, np.array([start, middle])]
+    independent, pairs = np.log(independent.clip(1, _LARGEST_SIDE)), counts[0] * counts[1]
+    alike = sums(near, document)
+    centroids = np.sqrt(np.maximum(alike[:, 0], 0) / np.sqrt(np.maximum(alike[:, 1:], 1e-3).prod(1)))
+    flags = {name: evidence.features[name] for name in ("same field", "other field", "one is linked")}
+    flags["conflict"] = evidence.conflicts & ~together
+    # Most blocks raise few flags, and a sum over all pairs is dear.
+    across = {name: sums(flag)[0, 0] if np.any(flag) else np.zeros(len(spans)) for name, flag in flags.items()}
+    nearest = np.minimum(odds.take(order, 0).take(order, 1), 6)
+    crossings = [nearest[a:b, b:c] for a, b, c in spans]
+    others = ~(together | copies)
     prior = name_features([member.summary for p in parties for member in p.sample])
     features: Features = {
         **prior,
-        "mean": sums(odds)[0] / counts.prod(0),
+        "mean": sums(odds)[0, 0] / pairs,
         # Each member of the smaller side, with its best match on the other.
-        "nearest": np.array([np.minimum(x.max(int(x.shape[0] < x.shape[1])), 6).mean() for x in crossings]),
-        "near centroids": centroids("near"),
-        "document centroids": centroids("document"),
+        "nearest": np.array([x.max(int(len(x) < x.shape[1])).sum() / min(x.shape) for x in crossings]),
+        "near centroids": centroids[0],
+        "document centroids": centroids[1],
         "smaller side": independent.min(0),
         "larger side": independent.max(0),
-        "block's size": math.log(max(float(weight.sum()) * len(parties) / len(order), 1)),
+        "block's size": math.log(min(max(weight.sum() * len(parties) / len(order), 1), _LARGEST_BLOCK)),
         # Namesakes show in a block whose summaries have little in common on the whole.
         "block's mean": float(odds[others].mean()) * max(1 - 2 / float(weight.sum()), 0) if others.any() else 0.0,
     }
     # Two lines of work and nothing in common make namesakes even of a rare name.
-    same_field, other_field = (sums(np.asarray(evidence.features[name]))[0] for name in ("same field", "other field"))
-    features["other field"] = (other_field > 1e-7) & (same_field < 1e-7)
-    features["strangers"] = features["other field"] * np.maximum(1 - features["document centroids"] / STRANGERS, 0)
+    features["other field"] = (across["other field"] > 1e-7) & (across["same field"] < 1e-7)
+    features["strangers"] = features["other field"] * np.maximum(1 - centroids[1] / STRANGERS, 0)
+    features["one is linked"] = across["one is linked"] / pairs
     features["smaller side of a common name"] = independent.min(0) * prior["person's ambiguity"]
-    certain = np.array([party[order[a]] == party[order[c - 1]] for a, _, c in spans])
-    forbidden = sums(evidence.conflicts & ~together)[0] > 1e-7
-    return Tree(order, spans, features, sides(stands_for[order]), certain, forbidden)
+    certain = party[order[start]] == party[order[end - 1]]
+    return Tree(order, spans, features, sizes, certain, across["conflict"] > 1e-7)
 
 
-def cut(tree: Tree, chances: NDArray[np.float64]) -> tuple[list[list[int]], NDArray[np.float64]]:
-    """The clusters with the best expected B³, and the confidence in each member.
+def cut(tree: Tree, leaning: NDArray[np.float64], chances: NDArray[np.float64]) -> tuple[list[list[int]], list[float]]:
+    """The clusters with the best expected B³ by the `leaning` chances, and the confidence in each member.
 
     A merge gains or loses in proportion to the harmonic mean of its sides, so a doubtful one is made where a likelier
     and larger one depends on it.
     """
-    gains = (2 * chances - 1) * tree.sizes.prod(0) / tree.sizes.sum(0)
+    gains = (2 * leaning - 1) * tree.sizes.prod(0) / tree.sizes.sum(0)
     gains = np.where(tree.certain, 0, np.where(tree.forbidden, -np.inf, gains))
     # For each span: its value as one cluster, and its best value with the clusters that give it.
     state = {(n, n + 1): (0.0, 0.0, [(n, n + 1)]) for n in range(len(tree.order))}
@@ -138,13 +157,11 @@ def cut(tree: Tree, chances: NDArray[np.float64]) -> tuple[list[list[int]], NDAr
             (whole, whole, [(start, end)]) if certain or whole > apart else (whole, apart, left[2] + right[2])
         )
     chosen = state[0, len(tree.order)][2]
-    home = np.repeat(np.arange(len(chosen)), [end - start for start, end in chosen])
-    confidences = np.ones(len(tree.order))
-    for n, (start, middle, end) in enumerate(tree.spans):
-        if home[start] == home[end - 1] and not tree.certain[n]:
-            left_size, right_size = tree.sizes[:, n]
-            joined = tree.order[
-                start if left_size <= right_size else middle : end if right_size <= left_size else middle
-            ]
-            confidences[joined] = np.minimum(confidences[joined], chances[n])
-    return [tree.order[start:end].tolist() for start, end in chosen], confidences
+    home = [n for n, (start, end) in enumerate(chosen) for _ in range(start, end)]
+    order, confidences = tree.order.tolist(), [1.0] * len(home)
+    merges = zip(tree.spans, tree.sizes.T.tolist(), tree.certain.tolist(), chances.tolist(), strict=True)
+    for (start, middle, end), (left_size, right_size), certain, chance in merges:
+        if home[start] == home[end - 1] and not certain:
+            for n in order[start if left_size <= right_size else middle : end if right_size <= left_size else middle]:
+                confidences[n] = min(confidences[n], chance)
+    return [order[start:end] for start, end in chosen], confidences

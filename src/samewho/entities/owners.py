@@ -5,17 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp
 
-from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
+from samewho.entities.calibration import CAUTION, Features, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
 from samewho.entities.merges import name_features
 from samewho.model.summary import Statistics
-from samewho.names import ambiguity
+from samewho.names import ambiguity, is_plain_short_form
 
 # Only this many owners are considered, those with the most documents; and this many short forms at a time.
 MOST_OWNERS = 200
 _AT_A_TIME = 200
+# A piece of a thing's name that is this many times as common as the whole is a name of its own: Xbox, Microsoft Xbox.
+# So is a name that a knowledge base knows.
+_OUTNUMBERS = 3
 
 
 def owner_features(
@@ -39,14 +41,23 @@ def owner_features(
     summaries = [member.summary for member in members]
     prior = name_features(summaries[: len(rows)])
     short, longs = summaries[0], [party.sample[0].summary for party in owners]
+    spellings = {summary.name for summary in summaries[: len(rows)]}
+    uses = np.array([np.mean([not spellings.isdisjoint(m.summary.names) for m in party.sample]) for party in owners])
+    users = uses * np.exp(owner_size)
+    plain = [is_plain_short_form(short.name, long.name) for long in longs]
+    linked = np.array([[party.sample[0].summary.link is not None] for party in shorts])
     features: Features = {
         **prior,
         "mean": mean(context),
         "nearest": np.add.reduceat(best, starts[0][:-1], 0) / np.diff(starts[0])[:, None],
-        "against rivals": strength - logsumexp(strength, 1, keepdims=True),
+        "against rivals": strength - np.logaddexp.reduce(strength, 1, keepdims=True),
         "rivals": math.log(len(owners)),
         "name": mean(evidence.features["name"]),
         "acronym": float(short.name.isupper()),
+        # The corpus's own dictionary: documents that give the longer name and go on to use the short form.
+        "the owner's documents use it": np.minimum(np.log1p(users), 2.5),
+        "share of its uses": users / (users.sum() + 1),
+        "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
         "owner is a person": np.array([long.type == "PER" for long in longs]),
         "owner's ambiguity": np.array([ambiguity(long.name, long.type) for long in longs]),
@@ -57,9 +68,15 @@ def owner_features(
             name: mean(evidence.features[name])
             for name in ("other type", "one is a person", "other gender", "same document")
         },
-        "linked alone": np.array([[party.sample[0].summary.link is not None] for party in shorts]),
+        "linked alone": linked,
+        "only its kind is dropped": np.array(plain)
+        & np.array([short.name in long.name and long.type != "PER" for long in longs]),
     }
-    return features, mean(evidence.conflicts) > 0.5
+    pieces = np.array(
+        [short.type != "PER" if long.type == "PER" else not own for long, own in zip(longs, plain, strict=True)]
+    )
+    outnumbers = short_size[:, None] - owner_size > math.log(_OUTNUMBERS)
+    return features, (mean(evidence.conflicts) > 0.5) | (outnumbers & (pieces | linked))
 
 
 def find_owners(
@@ -75,7 +92,7 @@ def find_owners(
     rivals = [owners[n] for n in largest]
     for first in range(0, len(shorts) if owners else 0, _AT_A_TIME):
         features, conflicts = owner_features(shorts[first : first + _AT_A_TIME], rivals, statistics, weights["pairs"])
-        chances = np.where(conflicts, 0, probability(log_odds(features, weights["owners"]) + lean))
-        for short, row in enumerate(chances, first):
-            if row[best := int(row.argmax())] > 0.5:
-                yield short, largest[best], float(row[best])
+        odds = np.where(conflicts, -np.inf, log_odds(features, weights["owners"]))
+        for short, row in enumerate(odds, first):
+            if row[best := int(row.argmax())] + lean > CAUTION:
+                yield short, largest[best], float(probability(row[best]))

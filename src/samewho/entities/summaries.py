@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from samewho.lexicon.nouns import is_a_kind
 from samewho.model import EntityType, Gender, Lang
 from samewho.model.summary import Cast, Chain, Context, Member, Neighbour, Summary
 from samewho.names import NameIndex, compare, normal_form
@@ -12,6 +14,7 @@ MOST_DESCRIPTIONS = 8
 _FEW_NAMES = 40
 # A short form with more owners than this in one document stays alone.
 _MOST_OWNERS = 20
+_MOSTLY = 2 / 3
 
 
 def stands_for(short_uses: int, long_uses: int, long_first: bool) -> bool:
@@ -101,7 +104,7 @@ def _by_equal_names(chains: Iterable[Chain]) -> list[_Group]:
 
 
 def _absorb_short_forms(groups: Sequence[_Group]) -> None:
-    """A short form goes to its owner. Of several, it goes to the one that was mentioned last before it."""
+    """A short form goes to its owner. Of several, it goes to the one of its type that was mentioned last before it."""
     types = [group.type for group in groups]
     if len(groups) <= _FEW_NAMES:
         pairs: Iterable[tuple[int, int]] = ((a, b) for b in range(len(groups)) for a in range(b))
@@ -121,7 +124,13 @@ def _absorb_short_forms(groups: Sequence[_Group]) -> None:
             while home[n] != n:
                 n = home[n]
             if n != short and groups[n].admits(groups[short]):
-                options.append((*max((c.start <= start, -abs(c.start - start)) for c in groups[n].chains), n))
+                options.append(
+                    (
+                        types[n] == types[short],
+                        *max((c.start <= start, -abs(c.start - start)) for c in groups[n].chains),
+                        n,
+                    )
+                )
         if options:
             home[short] = max(options)[-1]
             groups[home[short]].chains += groups[short].chains
@@ -167,8 +176,19 @@ def _summary(document: str, lang: Lang, group: _Group) -> Summary:
         sentences=tuple(sorted({sentence for chain in chains for sentence in chain.sentences})),
         descriptions=tuple(dict.fromkeys(d for chain in chains for d in chain.descriptions))[:MOST_DESCRIPTIONS],
         within=group.within,
+        team=2 * sum(sum(chain.names.values()) for chain in chains if chain.team) >= names.total(),
         adjective=all(chain.adjective for chain in chains),
     )
+
+
+def with_countries(summaries: Sequence[Summary]) -> list[Summary]:
+    """A bare "Government" or "Senate" is that of the country whose places the document mostly names."""
+    votes: Counter[str] = Counter()
+    for summary in summaries:
+        if summary.link and summary.link.country:
+            votes[summary.link.country] += summary.mention_count
+    code = next((code for code, count in votes.most_common(1) if count >= max(_MOSTLY * votes.total(), 2)), None)
+    return [replace(s, within=code) if code and not s.within and is_a_kind(s.name, s.lang) else s for s in summaries]
 
 
 def members_of(context: Context) -> list[Member]:

@@ -89,10 +89,12 @@ class Knowledge:
             twin = located and self.identity.twin(located, None, home)
             if twin and not (twin.wikipedia and record.wikipedia):
                 record = twin
+        likeliest = next((each.record.place for each in ranking.places[:1] if each.confidence >= THETA), None)
+        country = likeliest.country if likeliest else ""
         for earlier, source in enumerate(self.sources[:number]):
             if twin := self.identity.twin(record, home, source):
-                return _link(twin, self._id(twin, earlier), confidence)
-        return _link(record, self._id(record, number), confidence)
+                return _link(twin, self._id(twin, earlier), confidence, country)
+        return _link(record, self._id(record, number), confidence, country)
 
     def _id(self, record: Record, number: int) -> str:
         """Two lists may both count from 1, and the later one's ids then take its name."""
@@ -106,7 +108,7 @@ class Knowledge:
                 source.close()
 
 
-def _link(record: Record, id: str, confidence: float) -> Link:
+def _link(record: Record, id: str, confidence: float, country: str) -> Link:
     # The gazetteer's unmarked aliases are of every language, and would only be noise in a summary.
     aliases = (record.aliases[lang] for lang in record.aliases if not (record.place and lang == ANY_LANGUAGE))
     names = [*record.names.values(), *islice((alias for each in aliases for alias in each), _MOST_LABELS)]
@@ -117,6 +119,7 @@ def _link(record: Record, id: str, confidence: float) -> Link:
         description=record.description,
         type=record.type,
         gender=record.gender,
+        country=country,
         labels=tuple(unique([*record.titles[:_MOST_LABELS], *record.categories[:_MOST_LABELS], *names])),
     )
 

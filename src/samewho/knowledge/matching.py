@@ -9,9 +9,9 @@ from typing import Protocol
 from samewho.knowledge.index import TOP_K
 from samewho.knowledge.ranking import Candidate, Evidence
 from samewho.knowledge.record import Record, name_key
-from samewho.knowledge.stories import topic
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
+from samewho.lexicon.stories import topic
 from samewho.lexicon.terms import terms
 from samewho.model.summary import Context, Summary
 from samewho.names import ambiguity, compare
@@ -95,11 +95,11 @@ class Text:
     """A document's terms, laid out for keyphrase matching when they are first needed."""
 
     def __init__(self, context: Context) -> None:
-        self._context, self._sentences = context, context.sentences
+        self._sentences = context.sentences
 
     @cached_property
     def sport(self) -> float:
-        return topic(self._context).sport
+        return topic(self._sentences).sport
 
     @cached_property
     def whole(self) -> Positions:

@@ -9,10 +9,11 @@ from functools import lru_cache
 from samewho.knowledge.index import Index
 from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
-from samewho.knowledge.stories import topic
+from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.grammar import words
 from samewho.lexicon.name_frequencies import given_name_share, shares, surname_share
 from samewho.lexicon.name_words import fold
+from samewho.lexicon.stories import topic
 from samewho.lexicon.terms import terms
 from samewho.model import Lang
 from samewho.model.summary import Context, Summary
@@ -42,6 +43,7 @@ _SQUARE = 0.6
 _AROUND = tuple(1000 * north + east for north in (-1, 0, 1) for east in (-1, 0, 1))
 _INSIDE = "lies in the place after the comma"
 _LESSER = "smaller than another town of its name"
+_TEAM = "a larger place in a story of sport"
 _SMALL_TOWN = 100_000
 _MAJOR_CITY = 400_000
 # Most town names recur all over the United States, so that lying in that country tells little.
@@ -157,9 +159,11 @@ class Places:
         return {each.region or each.country for each in large} - {""}
 
     def by_name(self, summary: Summary) -> list[Candidate]:
+        if summary.team:
+            return []
         bearers, fullest = self.bearers(summary.name, summary.lang), True
         if not bearers and summary.type == "LOC":
-            others = (self.bearers(name, summary.lang) for name in summary.names)
+            others = (self.bearers(name, summary.lang) for name in summary.names if not is_demonym(name, summary.lang))
             bearers, fullest = next(filter(None, others), ()), False
         if not bearers:
             return []
@@ -198,6 +202,11 @@ class Places:
             for number, candidates in enumerate(found):
                 for candidate in candidates:
                     candidate.evidence |= story.evidence(number, candidate, len(candidates) > 1)
+                if candidates and _TEAM in candidates[0].evidence:
+                    # A story of sport makes Wales a team, and no likelier to be the village of that name.
+                    team = candidates[0].evidence[_TEAM]
+                    for candidate in candidates[1:]:
+                        candidate.evidence |= {_TEAM: team, "a town in a story of sport": 0.0}
                 rank(candidates, self._weights["places"])
         return found
 
@@ -239,7 +248,7 @@ class _Story:
             for candidate in candidates:
                 self._vote(voter, candidate.record, candidate.confidence)
         self._abroad = sum(self._countries.values())
-        self._sport, self._local = topic(context)
+        self._sport, self._local = topic(context.sentences)
 
     def _vote(self, voter: int, record: Record, confidence: float) -> None:
         place = _place(record)
@@ -270,14 +279,14 @@ class _Story:
             team = self._sport * ("its demonym" not in candidate.evidence)
             if place.kind == "country":
                 return {
-                    "a larger place in a story of sport": team,
+                    _TEAM: team,
                     "holds other places of the document": held,
                     "a country among countries": abroad,
                     "a country alone in a local story": self._local * (not held and not abroad and rivalled),
                 }
             return {
                 "holds other places of the document": held,
-                "a larger place in a story of sport": team,
+                _TEAM: team,
                 "a region of the document's country": math.log1p(self._holds.of_others(place.country, voter)),
             }
         region = min(1.0, self._named.of_others(place.region, voter))

@@ -73,11 +73,13 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     lines = [(match.start(), match.group().rstrip()) for match in _LINE.finditer(text)]
     widths = sorted(len(line) for _, line in lines if line)
     width = widths[len(widths) * 9 // 10] if widths else 0
+    # Where an indent marks each paragraph, a first line goes on however short it is, as when a dateline was cut off.
+    indented = sum(a.endswith((".", '"')) and _indent(b) > 1 + _indent(a) for (_, a), (_, b) in pairwise(lines)) > 1
     start = None
     for (offset, line), (_, following) in pairwise([*lines, (len(text), "")]):
         if line and start is None:
             start = offset + _indent(line)
-        if start is not None and not _wrapped(line, following, width):
+        if start is not None and not _wrapped(line, following, width, full=indented and not offset):
             yield start, offset + len(line)
             start = None
 
@@ -86,7 +88,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _wrapped(line: str, following: str, width: int) -> bool:
+def _wrapped(line: str, following: str, width: int, *, full: bool) -> bool:
     """Does the paragraph go on in the following line?"""
     rest = following.lstrip()
     if not rest or line.startswith("#"):
@@ -98,7 +100,7 @@ def _wrapped(line: str, following: str, width: int) -> bool:
     if line.isupper() and not rest.isupper():
         return False
     prose = width >= NARROWEST_WRAP or _LOWER_WORD.search(line) is not None
-    return prose and len(line) + 1 + len(rest.split(maxsplit=1)[0]) > FULL_LINE * width
+    return prose and (full or len(line) + 1 + len(rest.split(maxsplit=1)[0]) > FULL_LINE * width)
 
 
 def _cut(text: str, start: int, end: int, lexicon: Lexicon) -> Iterator[tuple[int, int]]:

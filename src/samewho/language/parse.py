@@ -3,11 +3,13 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samewho.lexicon import LEXICONS, Lexicon
+from samewho.lexicon.terms import terms_of_words
 from samewho.model import Lang
 
 
@@ -42,6 +44,11 @@ class Parse:
     @cached_property
     def lower(self) -> list[str]:
         return [word.lower() for word in self.words]
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        """Those of each sentence."""
+        return [terms_of_words(self.lower[start:end]) for start, end in pairwise(self.sentence_starts)]
 
     @cached_property
     def children(self) -> list[list[int]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from samewho.language.parse import Parse
+from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_frequencies import given_name_share
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, GENERATIONS, LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words, noun
@@ -213,6 +214,11 @@ class _Finder:
         if words[0] in _NUMERALS:
             return True
         last = parse.words[before.end - 1]
+        if name.label == "NORP" and (
+            before.label == "NORP" or (not before.label and last.lower().endswith(("al", "an")))
+        ):
+            # "Liberal Democrat", unlike "Iraqi Kurd"
+            return not (is_demonym(last, parse.lang) or is_demonym(words[0], parse.lang))
         if before.end - before.start == 1 and name.type in ("PER", None) and given_name_share(last) > 0:
             return before.type != "LOC" or name.type is None or not self._is_place(before)
         if before.label and name.label:

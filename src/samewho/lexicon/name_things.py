@@ -130,6 +130,11 @@ BODIES = words("""
     department ministry office association society federation union bank fund trust laboratory academy government
     board division church airport station award prize youth
 """)
+# Capitals that make no name: times, measures, figures of the economy and everyday goods.
+COMMON_ABBREVIATIONS = words("""
+    GMT UTC BST CET EST EDT CST CDT MST PST PDT AM PM KB MB MHz GHz GDP GNP CPI VAT PIB IPC IVA IPO CEO
+    TV HDTV PC CD DVD MP3 ID DNA ADN RNA ARN SMS PDA SUV ATM OK ONG NGO DNI
+""")
 PLACE_KINDS = words("city town village state province republic kingdom island river lake mount ocean sea region")
 # Countries and states, which lend their names to cities and rivers: Mexico City is not Mexico.
 REGIONS = (

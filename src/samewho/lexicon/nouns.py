@@ -69,3 +69,8 @@ def noun(word: str, lang: Lang, plural: bool = False) -> Noun:
     while hypernym[lineage[-1]]:
         lineage.append(hypernym[lineage[-1]])
     return Noun(lemma, senses, tuple(lineage), supersense[senses[0]], CLASSES[classes[senses[0]]])
+
+
+def is_a_kind(name: str, lang: Lang) -> bool:
+    """Whether a name is only a kind of body. Every country has its Government, its Senate and its Army."""
+    return name.isalpha() and name.istitle() and noun(name.lower(), lang).type == "ORG"

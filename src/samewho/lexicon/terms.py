@@ -26,6 +26,12 @@ def terms(text: str) -> list[str]:
     return terms_of_words(text.split())
 
 
+@lru_cache(maxsize=1 << 17)
+def terms_of_name(name: str) -> tuple[str, ...]:
+    """`terms`, for short phrases that recur."""
+    return tuple(terms(name))
+
+
 def searchable(name: str) -> str:
     """The form in which names are searched: no case, accents or dots, and single spaces."""
     return " ".join(fold(name).replace(".", "").split())

@@ -28,6 +28,8 @@ class Settings:
     crocs: CrocsSettings | None = None
     # Worker processes. None is one for each core.
     jobs: int | None = None
+    # The address of a Dask scheduler, whose workers then do the work.
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if self.lang not in (None, *LANGUAGES):
@@ -40,5 +42,7 @@ class Settings:
             raise InputError(f"lean={self.lean} is out of range; give a number from -10 to 10, such as -1 or 1")
         if self.lean and self.crocs:
             raise InputError(f"lean={self.lean} has no meaning for CROCS; set its threshold in a settings file instead")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise InputError("scheduler is empty; give a Dask scheduler's address, such as tcp://HOST:8786")
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"jobs={self.jobs} leaves no worker; give 1 or more")

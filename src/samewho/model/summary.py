@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from samewho.model.text import EntityType, Gender, Lang
 
+# Up to this many names, going through them is quicker than indexing them.
+_SMALL_CAST = 100
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Chain:
@@ -32,6 +35,8 @@ class Chain:
     adjective: bool = False
     # Whether its names were tagged with different types. `type` is then the commonest.
     disputed: bool = False
+    # Whether it is a team that goes by its town or country: "Wales beat England".
+    team: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +51,8 @@ class Link:
     gender: Gender | None = None
     # What CROCS adds to a summary: categories, titles and aliases.
     labels: tuple[str, ...] = ()
+    # For a place that the gazetteer knows, the code of its country.
+    country: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,9 +71,11 @@ class Summary:
     mention_count: int = 1
     sentences: tuple[int, ...] = ()
     descriptions: tuple[str, ...] = ()
+    # The place after a comma or, for a name such as "the Senate", the code of the country that the document is about.
     within: str = ""
     adjective: bool = False
     disputed: bool = False
+    team: bool = False
     link: Link | None = None
 
 
@@ -108,11 +117,14 @@ class Member:
     cast: Sequence[Neighbour] = ()
 
     def named_in(self, sentences: Iterable[int]) -> list[Neighbour]:
+        if len(self.cast) <= _SMALL_CAST:
+            wanted = set(sentences)
+            return [other for other in self.cast if not wanted.isdisjoint(other.sentences)]
         index = (self.cast if isinstance(self.cast, Cast) else Cast(self.cast)).by_sentence
         return [self.cast[place] for place in sorted({place for n in sentences for place in index.get(n, ())})]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Statistics:
     """The number of documents in a corpus, and how many hold each term. A term that only one holds is left out."""
 

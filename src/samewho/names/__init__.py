@@ -2,7 +2,7 @@
 
 from samewho.names.blocking import KEYS_VERSION, Keys, keys
 from samewho.names.commonness import ambiguity
-from samewho.names.comparison import compare, normal_form, relation
+from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, normal_form, relation
 from samewho.names.index import NameIndex, shared_type
 from samewho.names.matching import match
 from samewho.names.pairs import Aliases, LearnedPairs
@@ -18,7 +18,10 @@ __all__ = [
     "Relation",
     "ambiguity",
     "compare",
+    "is_everyday",
+    "is_plain_short_form",
     "keys",
+    "looks_personal",
     "match",
     "normal_form",
     "relation",

@@ -17,11 +17,11 @@ from samewho.names.pairs import Aliases, plain
 from samewho.names.people import regnal
 from samewho.names.person_name import NamePart, Person, part
 from samewho.names.thing_name import Term, Thing
-from samewho.names.things import foreign_acronym
+from samewho.names.things import CLIPPED, foreign_acronym
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, Word
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 2
+KEYS_VERSION = 3
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20
@@ -126,6 +126,10 @@ def _part_initials(thing: Thing) -> str:
     return "^" + "".join([term.text if term.text in thing.upper else term.text[0] for term in thing.terms])
 
 
+def _clipped(thing: Thing) -> list[str]:
+    return ["%" + " ".join([text[:CLIPPED] for text in thing.texts])] if len(thing.texts) == 2 else []
+
+
 def _whole_thing_keys(thing: Thing) -> list[str]:
     found = ["=" + thing.joined, "=" + "".join(thing.words), "=" + "".join([term.sound for term in thing.terms])]
     return [*found, f"={thing.joined}s"] if thing.possessive else found
@@ -143,6 +147,8 @@ def _thing_anchors(thing: Thing) -> list[str]:
     elif thing.mask:
         rarest = _by_rarity(thing)
         found.append(_pair(rarest[0].key, rarest[1].key))
+        if any(len(text.removesuffix("s")) <= CLIPPED + 1 for text in thing.texts):
+            found += _clipped(thing)
         if not all(term.known for term in thing.terms):
             found += _phrase_slips(thing)
         if thing.upper:
@@ -168,7 +174,7 @@ def _thing_offers(thing: Thing) -> list[str]:
     if len(thing.terms) == 1:
         return [*found, *_near(thing.terms[0])]
     found += [_pair(a.key, b.key) for a, b in combinations(_by_rarity(thing)[:_PAIRED], 2)]
-    found += _phrase_slips(thing)
+    found += _phrase_slips(thing) + _clipped(thing)
     if len(thing.terms) > 2:
         letters = _part_initials(thing)
         found += [f"{letters} {thing.terms[0].key}", f"{letters} {thing.terms[-1].key}"]

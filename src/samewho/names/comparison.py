@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from samewho.lexicon.name_things import BODIES, GENERIC, PLACE_KINDS, QUALIFIERS
+from samewho.lexicon.name_frequencies import shares
+from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS
 from samewho.lexicon.name_words import fold
 from samewho.names.calibration import APART, EQUAL, Evidence, judge
 from samewho.names.people import compare_people
@@ -108,6 +109,22 @@ def compare(a: str, b: str, type: str | None = None, lang: str | None = None) ->
 def relation(a: str, b: str, type: str | None = None) -> Relation:
     """How `a` stands to `b`; see `Match`."""
     return compare(a, b, type).relation
+
+
+def is_everyday(name: str) -> bool:
+    """Whether a name is made of words, places and surnames that others have too, as Chelsea is and Yukos is not."""
+    thing = read(name).thing()
+    return len(thing.joined) < 4 or all(t.ordinary or t.place or t.text in shares("surname") for t in thing.terms)
+
+
+def looks_personal(name: str) -> bool:
+    return read(name).looks_personal()
+
+
+def is_plain_short_form(short: str, long: str) -> bool:
+    """Whether a thing's name lost only words for its kind, as in Labour (Party), or is not a piece of the longer."""
+    kept, whole = (set(read(name).thing().texts) for name in (short, long))
+    return not kept < whole or whole - kept <= GENERIC | CLUB_WORDS | PLACE_KINDS
 
 
 def normal_form(name: str, type: str | None = None) -> str:

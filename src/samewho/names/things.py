@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
 from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
@@ -14,6 +15,8 @@ from samewho.names.words import MAX_WORDS, common_start, lone_slip, misread, one
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
 _SHORTEST_DOUBLE_SLIP = 9
+# A clipped word keeps this many letters, or one more.
+CLIPPED = 3
 _INSTITUTIONS = BODIES | {"organization", "agency", "party"}
 _ORGANS = {"government", "senate", "congress", "assembly", "parliament", "legislature", "house", "chamber", "police"}
 _COUNTRIES = REGIONS | {"united state", "united kingdom"}
@@ -254,6 +257,16 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
     return Evidence("short form", "short", features)
 
 
+def _is_clipped(short: Thing, long: Thing) -> bool:
+    """Man United and Lib Dems. Only their context says whose they are."""
+    if not len(short.terms) == len(long.terms) == 2:
+        return False
+    pairs = [
+        (a.text.removesuffix("s"), b.text) for a, b in zip(short.terms, long.terms, strict=True) if a.text != b.text
+    ]
+    return bool(pairs) and all(CLIPPED <= len(a) <= min(CLIPPED + 1, len(b) - 3) and b.startswith(a) for a, b in pairs)
+
+
 def _shares_only_kinds(a: Thing, b: Thing) -> bool:
     return set(a.texts).intersection(b.texts) <= KINDS
 
@@ -277,6 +290,11 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
         return found
     if b.acronym and (found := _acronym(b, a)):
         return found.reversed()
+    plural = len(b.terms) == 1 and (a.texts == b.texts or _is_plural(a.joined, b.joined))
+    if type == "MISC" and plural and not is_demonym(a.texts[0], "en"):
+        return Evidence("spelling", "compatible", {"thing: same words": 1})  # Tory and Tories
+    if type != "LOC" and (_is_clipped(a, b) or _is_clipped(b, a)):
+        return Evidence(None, "short" if len(a.joined) < len(b.joined) else "long")
     if not a.mask & b.mask:
         return UNLIKE
     aligned = _align(a, b)

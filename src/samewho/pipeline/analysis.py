@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from importlib.resources import files
-from itertools import pairwise
 from pathlib import Path
 
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import resolve_chains
-from samewho.entities.summaries import summarise
+from samewho.entities.summaries import summarise, with_countries
 from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
 from samewho.language.parser import Parser
-from samewho.lexicon.terms import terms_of_words
 from samewho.model import Analysis, Document, Lang, ModelError, Settings
 from samewho.model.summary import Context
 
@@ -75,10 +73,12 @@ class Analyser:
         return [
             Context(
                 context.sentences,
-                [
-                    replace(summary, link=link) if link and link.confidence >= theta else summary
-                    for summary, link in zip(context.summaries, links, strict=True)
-                ],
+                with_countries(
+                    [
+                        replace(summary, link=link) if link and link.confidence >= theta else summary
+                        for summary, link in zip(context.summaries, links, strict=True)
+                    ]
+                ),
             )
             for context, links in zip(contexts, self.knowledge.link(contexts), strict=True)
         ]
@@ -90,6 +90,5 @@ class Analyser:
             published=self.settings.chains == "skipcor",
             given=document.mentions if self.settings.given_mentions else None,
         )
-        sentences = [terms_of_words(parse.lower[start:end]) for start, end in pairwise(parse.sentence_starts)]
-        context = Context(sentences, summarise(document.id, parse.lang, resolved.chains))
+        context = Context(parse.terms, summarise(document.id, parse.lang, resolved.chains))
         return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context)

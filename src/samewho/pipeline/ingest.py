@@ -17,7 +17,7 @@ from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.remembered import recipe
 from samewho.pipeline.sources import Sources
-from samewho.pipeline.workers import Workers
+from samewho.pipeline.workers import Runner
 from samewho.read.inputs import Reader
 from samewho.store import Store
 from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis
@@ -74,7 +74,7 @@ class Ingest:
         self._skipped_files: list[str | None] = []
         self._languages: set[Lang] = set()
 
-    def run(self, reader: Reader, workers: Workers) -> Report:
+    def run(self, reader: Reader, workers: Runner) -> Report:
         self._sources = Sources(reader.reading.prefix)
         reader.recall = self._stored
         self.progress.stage("Reading", "words", reader.total)
@@ -96,7 +96,7 @@ class Ingest:
             outdated = [file for file in outdated if file in read or not self._sources.file_named_in(file)]
         self.store.documents.note_skipped(zip(self.report.skipped, self._skipped_files, strict=True), outdated)
 
-    def _analyse(self, jobs: Iterable[_Job], settings: Settings, workers: Workers, position: Callable[[], int]) -> None:
+    def _analyse(self, jobs: Iterable[_Job], settings: Settings, workers: Runner, position: Callable[[], int]) -> None:
         sent: deque[tuple[list[_Job], int]] = deque()
 
         def batches() -> Iterator[list[Document]]:
@@ -109,7 +109,7 @@ class Ingest:
             self._commit(batch, iter(results))
             self.progress.advance(reached, self.report.words)
 
-    def _analyse_again(self, workers: Workers) -> None:
+    def _analyse_again(self, workers: Runner) -> None:
         """The stored documents that the input did not hold, from their stored text."""
         ids = self.store.versions.ids()
         self.progress.stage("Analysing again", "words", len(ids))

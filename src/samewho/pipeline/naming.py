@@ -97,7 +97,7 @@ def _describe(stage: Stage, entities: Sequence[tuple[str, list[int], tuple[Decis
         for batch in batched(stage.counted("Naming", "entities", entities), lambda e: len(e[1]), MEMBERS_A_TASK):
             ids, groups, decisions = zip(*batch, strict=True)
             whole = stage.load([g if len(g) > _PROFILE_SAMPLE else [] for g in groups], [False] * len(groups))
-            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups])
+            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups], terms=False)
             yield list(map(_Profile, ids, whole, samples, decisions))
 
     for found in stage.workers.map(partial(_profile, stage.statistics), tasks()):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,7 +57,7 @@ def _plain(settings: Settings) -> dict[str, Any]:
     return plain
 
 
-def _fingerprint(path: str, option: str) -> str:
+def fingerprint(path: str, option: str) -> str:
     if path in _NOT_PATHS:
         return path
     try:
@@ -73,13 +73,18 @@ def _fingerprint(path: str, option: str) -> str:
 def recipe(settings: Settings) -> dict[str, Any]:
     """All that a document's analysis depends on, besides the document."""
     theta = None if settings.theta is None else float(settings.theta)
-    models = sorted(_fingerprint(path, "model") for path in settings.models)
+    models = sorted(fingerprint(path, "model") for path in settings.models)
     return {
         "chains": settings.chains,
         "models": models,
-        "kb": [_fingerprint(p, "kb") for p in settings.kb],
+        "kb": [fingerprint(p, "kb") for p in settings.kb],
         "theta": theta,
     }
+
+
+def with_absolute_paths(settings: Settings) -> Settings:
+    plain = _plain(settings)
+    return replace(settings, models=tuple(plain["models"]), kb=tuple(plain["kb"]))
 
 
 def _shown(value: object) -> str:

@@ -1,16 +1,19 @@
 """One run, from inputs to entities."""
 
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from samewho.knowledge import open_knowledge
 from samewho.model import InputError, Report, Settings
 from samewho.pipeline.analysis import load_models
+from samewho.pipeline.collecting import collecting_seldom
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.ingest import Ingest
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases, recipe
+from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases, fingerprint, recipe, with_absolute_paths
 from samewho.pipeline.variants import keys_are_current, start_afresh
-from samewho.pipeline.workers import Workers
+from samewho.pipeline.workers import Runner, Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
 
@@ -20,6 +23,19 @@ def _check(settings: Settings) -> None:
     recipe(settings)
     load_models(settings.models)
     open_knowledge([*settings.kb, "none"]).close()
+
+
+@contextmanager
+def _runner(settings: Settings, progress: Progress) -> Iterator[Runner]:
+    if settings.scheduler is None:
+        with Workers(settings.jobs) as workers:
+            yield workers
+        return
+    from samewho.pipeline.scheduler import Scheduler
+
+    files = {path: fingerprint(path, "kb") for path in (*settings.kb, *settings.models)}
+    with closing(Scheduler(settings.scheduler, files, progress)) as scheduler, collecting_seldom():
+        yield scheduler
 
 
 def run(
@@ -33,7 +49,9 @@ def run(
 ) -> Report:
     started = time.perf_counter()
     _check(settings)
-    with store.writer(), Workers(settings.jobs) as workers:
+    if settings.scheduler is not None:
+        settings = with_absolute_paths(settings)
+    with store.writer(), _runner(settings, progress) as workers:
         with store.transaction():
             adopt(store, settings, progress)
             if aliases:

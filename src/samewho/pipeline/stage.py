@@ -11,7 +11,7 @@ from samewho.entities.owners import find_owners
 from samewho.model import Settings
 from samewho.model.summary import Statistics
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.workers import Shared, Workers
+from samewho.pipeline.workers import Runner, Shared
 from samewho.store import Store
 from samewho.store.packing import PackedMember
 
@@ -31,7 +31,7 @@ class PackedParty(NamedTuple):
 
 
 class Stage:
-    def __init__(self, store: Store, settings: Settings, workers: Workers, progress: Progress) -> None:
+    def __init__(self, store: Store, settings: Settings, workers: Runner, progress: Progress) -> None:
         self.store, self.settings, self.workers, self.progress = store, settings, workers, progress
 
     @cached_property
@@ -45,11 +45,17 @@ class Stage:
             if count % 100 == 0:
                 self.progress.advance(count, count)
 
-    def load(self, groups: Sequence[Sequence[int]], contexts: Sequence[bool] | None = None) -> list[list[PackedMember]]:
+    def load(
+        self, groups: Sequence[Sequence[int]], contexts: Sequence[bool] | None = None, *, terms: bool = True
+    ) -> list[list[PackedMember]]:
         """The members of many groups of summaries, in two queries. `contexts` says which groups need theirs."""
         wanted = list(zip(groups, contexts or [True] * len(groups), strict=True))
         rows = {
-            full: iter(self.store.clusters.load([n for g, want in wanted if want == full for n in g], contexts=full))
+            full: iter(
+                self.store.clusters.load(
+                    [n for g, want in wanted if want == full for n in g], contexts=full, terms=terms
+                )
+            )
             for full in (False, True)
         }
         return [list(islice(rows[want], len(group))) for group, want in wanted]

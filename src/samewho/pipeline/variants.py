@@ -8,7 +8,7 @@ import numpy as np
 from samewho.entities.blocking import relate
 from samewho.model.batches import batched
 from samewho.names import KEYS_VERSION, Aliases, keys, normal_form
-from samewho.pipeline.workers import Workers
+from samewho.pipeline.workers import Runner
 from samewho.store import Store
 from samewho.store.names import Name, Relation, hashed
 
@@ -54,7 +54,7 @@ def start_afresh(store: Store) -> None:
     store.remember("keys_version", KEYS_VERSION)
 
 
-def update_links(store: Store, workers: Workers, pending: Sequence[int]) -> None:
+def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     changes = store.names.refresh(pending)
     old, new = [name for name, _ in changes if name], [name for _, name in changes if name]
     store.names.unlink([name.number for name in old])

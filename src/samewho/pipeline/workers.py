@@ -9,15 +9,16 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from multiprocessing import resource_tracker
 from types import TracebackType
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from samewho.model import SamewhoError
+from samewho.pipeline.collecting import collect_seldom, collecting_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -28,6 +29,15 @@ FEW_TASKS = 6
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# Or else glibc hands each large array back to the system, and pays for its pages again at the next.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(16 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
+
+
+class Runner(Protocol):
+    """This machine's cores, or a cluster's."""
+
+    def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+        """The results in order, with a bounded number of tasks in flight."""
 
 
 class Shared(Generic[T]):
@@ -64,6 +74,7 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
 
@@ -87,7 +98,9 @@ def process_pool(jobs: int | None) -> Executor:
     """Unlike the standard pool, loky's needs no `if __name__ == "__main__"` in the user's script."""
     from loky import ProcessPoolExecutor
 
-    pool: Executor = ProcessPoolExecutor(jobs or cores(), initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pool: Executor = ProcessPoolExecutor(
+        jobs or cores(), initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD | _KEEP_MEMORY
+    )
     return pool
 
 
@@ -103,11 +116,14 @@ class Workers:
     def __init__(self, jobs: int | None) -> None:
         self.jobs = jobs or cores()
         self._pool: Executor | None = None
+        self._stack = ExitStack()
 
     def __enter__(self) -> Self:
+        self._stack.enter_context(collecting_seldom())
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
+        self._stack.close()
         if self._pool:
             self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
 

@@ -58,6 +58,8 @@ def _settings(table: dict[str, Any]) -> Settings:
 
 def _checked(table: dict[str, Any], kind: type) -> dict[str, Any]:
     hints = get_type_hints(kind)
+    # A file that is passed around must not be able to send documents anywhere.
+    hints.pop("scheduler", None)
     for key in table:
         if key not in hints:
             raise InputError(f"{key!r} is not a setting here; {_remedy(key, list(hints))}")
@@ -65,6 +67,8 @@ def _checked(table: dict[str, Any], kind: type) -> dict[str, Any]:
 
 
 def _remedy(key: str, known: list[str]) -> str:
+    if key == "scheduler":
+        return "give it as an option"
     if key in get_type_hints(CrocsSettings):
         return "put it below a line [crocs]"
     if key in get_type_hints(Settings):
@@ -90,7 +94,7 @@ def settings_as_toml(settings: Settings) -> str:
     """Paths are made absolute, so the text can be saved anywhere. The number of workers belongs to a machine."""
     kb = tuple(name if name in _NOT_PATHS else str(Path(name).absolute()) for name in settings.kb)
     models = tuple(str(Path(name).absolute()) for name in settings.models)
-    table = asdict(replace(settings, kb=kb, models=models, jobs=None))
+    table = asdict(replace(settings, kb=kb, models=models, jobs=None, scheduler=None))
     return tomli_w.dumps({"version": VERSION} | {key: value for key, value in table.items() if value not in (None, ())})
 
 

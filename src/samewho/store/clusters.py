@@ -56,13 +56,13 @@ class Clusters:
             WHERE {column} {AMONG} {_IN_ORDER}"""
         return map(Membership._make, self.db.execute(sql, listed(values)))
 
-    def load(self, summaries: Sequence[int], *, contexts: bool = True) -> list[PackedMember]:
+    def load(self, summaries: Sequence[int], *, contexts: bool = True, terms: bool = True) -> list[PackedMember]:
         """The summaries of one document share one copy of its context, which may be large."""
         sql = "SELECT number, data, document FROM json_each(?) j JOIN summaries ON number = j.value ORDER BY j.key"
         rows = self.db.execute(sql, listed(summaries)).fetchall()
-        sql = f"SELECT document, terms, named FROM contexts WHERE document {AMONG}"
+        sql = f"SELECT document, {'terms' if terms else 'char()'}, named FROM contexts WHERE document {AMONG}"
         found = self.db.execute(sql, listed({row[2] for row in rows if contexts}))
-        shared = {document: (terms, named) for document, terms, named in found}
+        shared = {row[0]: row[1:] for row in found}
         return [PackedMember(number, data, *shared.get(document, ("", "[]"))) for number, data, document in rows]
 
     def mention_count(self, summaries: Sequence[int]) -> int:

@@ -62,6 +62,9 @@ class Documents:
                 raise NotFoundError(f"{self.db.name} has no document with the id {id!r}")
             return self._document(row)
 
+    def opening(self, id: str, characters: int) -> str:
+        return str(self.db.value("SELECT substr(text, 1, ?) FROM documents WHERE id = ?", characters, id))
+
     def _document(self, row: tuple[Any, ...]) -> Document:
         number, id, source, lang, metadata, text = row
         mentions = tuple(_mention(found, id, text) for found in self.db.execute(_MENTIONS, number))

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
+from samewho.lexicon.name_things import GENERIC
 from samewho.lexicon.name_words import fold
+from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import terms
 from samewho.model.summary import Member, Neighbour
 from samewho.names import ambiguity, normal_form, relation
@@ -24,13 +26,17 @@ def by_full_name(members: Sequence[Member]) -> list[Label]:
         s = member.summary
         if s.link:
             return frozenset([s.link.id])
-        vague = " " not in s.name and (s.type == "PER" or s.name.isupper())
+        vague = " " not in s.name and (s.type == "PER" or s.name.isupper() or is_a_kind(s.name, s.lang))
         if vague or s.type == "LOC" or ambiguity(s.name, s.type) > 4:
             return UNKNOWN
         # "Felipe González" is "Felipe González Márquez", so a given name with any one surname is a label too.
         given, *others = fold(s.name).split()
         surnames = [word for word in others if len(word) > 3 and surname_share(word) >= given_name_share(word)]
-        return frozenset([normal_form(s.name), *(given + word for word in surnames if s.type == "PER")])
+        if s.type == "PER":
+            return frozenset([normal_form(s.name), *(given + word for word in surnames)])
+        # Labour is the Labour Party.
+        bare = [given] if others and fold(" ".join(others)) in GENERIC else []
+        return frozenset([normal_form(s.name), *bare])
 
     return [label(member) for member in members]
 

@@ -24,8 +24,12 @@ _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("mean", "nearest", "larger side", "owner's size", "other language", "same place"), (0, None)),
     **dict.fromkeys(("other type", "one is a person", "other gender", "other place", "other field"), (None, 0)),
     **dict.fromkeys(("outnumbers the owner", "given name", "person's ambiguity", "common person's name"), (None, 0)),
-    # A judgement, since the data holds few such cases: a false merge of a goalkeeper and a banker does real harm.
-    "strangers": (None, -1.5),
+    "strangers": (None, 0),
+}
+_OWN_LIMITS: dict[str, dict[str, Limits]] = {
+    "owners": {"same document": (0, None), "the owner's documents use it": (0, None)},
+    # Few labelled names are very common or very rare, so a bend at either end would be fitted to one or two.
+    "namesakes": dict.fromkeys(("common person's name", "rare full name", "person's rare full name"), (0, 0)),
 }
 
 
@@ -131,5 +135,5 @@ def fit_weights(sources: Sequence[Source]) -> Weights:
             if (share := getattr(source, name))
             for part in pooled([found for problem in source.problems for found in observe(problem)], share)
         ]
-        weights[name] = fit_logistic(parts, _LIMITS | ({"same document": (0, None)} if name == "owners" else {}))
+        weights[name] = fit_logistic(parts, _LIMITS | _OWN_LIMITS.get(name, {}))
     return weights

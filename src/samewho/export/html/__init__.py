@@ -9,6 +9,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from samewho.export.highlight import passages, title_of
 from samewho.export.html.marks import marked, threads
+from samewho.export.wording import counted
 
 TYPE_NAMES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other"}
 _KB_PAGES = {
@@ -17,11 +18,6 @@ _KB_PAGES = {
     r"dbpedia:([^\s?#]+)": "https://dbpedia.org/resource/{}",
     r"yago:([^\s?#]+)": "https://yago-knowledge.org/resource/{}",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def kb_page(kb_id: str) -> str | None:

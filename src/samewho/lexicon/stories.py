@@ -1,10 +1,10 @@
 """What kind of story a document tells, where that changes what a place's name means."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from samewho.lexicon.terms import terms
-from samewho.model.summary import Context
 
 _SPORT = frozenset(
     terms("""club league coach striker midfielder goalkeeper championship cup match season scored football soccer rugby
@@ -23,7 +23,8 @@ class Topic(NamedTuple):
     local: float
 
 
-def topic(context: Context) -> Topic:
-    said = set().union(*context.sentences)
+def topic(sentences: Iterable[Iterable[str]]) -> Topic:
+    """From the terms of a document's sentences."""
+    said = set[str]().union(*sentences)
     chance = 1 + len(said) / _WORDS_BY_CHANCE
     return Topic(math.log1p(max(0.0, len(said & _SPORT) / chance - 1)), math.log1p(len(said & _LOCAL) / chance))

@@ -75,8 +75,9 @@ def disguised(news):
     short, colliding, clipped = [], [], []
     for seed, archive in enumerate(news):
         chance, labels = random.Random(seed), disguises.by_full_name(archive.members)
-        short.append(Problem(disguises.shortened(archive.members, 0.5, chance), labels, archive.statistics))
-        mixed = disguises.colliding(archive.members, labels, chance)
+        varied = disguises.lengthened(disguises.shortened(archive.members, 0.5, chance), labels, chance)
+        short.append(Problem(varied, labels, archive.statistics))
+        mixed = disguises.lengthened(disguises.colliding(archive.members, labels, chance), labels, chance)
         people = [
             label if m.summary.type == "PER" else disguises.UNKNOWN for m, label in zip(mixed, labels, strict=True)
         ]
@@ -84,7 +85,7 @@ def disguised(news):
         clipped.append(Problem([disguises.clipped(member) for member in mixed], labels, archive.statistics))
     return [
         Source(short, pairs=0.5, merges=3, owners=3),
-        Source(colliding, pairs=1, merges=1.5),
+        Source(colliding, pairs=1, merges=1.5, owners=0.5),
         Source(clipped, pairs=0.5, merges=1.5, owners=0.5),
     ]
 

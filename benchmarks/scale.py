@@ -53,9 +53,7 @@ def measure(*arguments):
     marks = [line.split("\t") for line in process.stdout.read().splitlines()]
     if not marks or marks[-2][0] != "Naming":
         sys.exit(f"{arguments} failed")
-    stages = {
-        a[0]: [round(float(b[n]) - float(a[n]), 1) for n in (1, 2)] for a, b in pairwise(marks)
-    }
+    stages = {a[0]: [round(float(b[n]) - float(a[n]), 1) for n in (1, 2)] for a, b in pairwise(marks)}
     return {"seconds": round(seconds, 1), "MB": peak // 10**6, "stages": stages}
 
 

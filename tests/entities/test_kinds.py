@@ -124,8 +124,10 @@ def test_a_name_inside_a_longer_one_is_found_and_not_rewritten(mention_at, tmp_p
 
 
 def test_a_party_is_one_in_the_singular_and_the_plural():
-    texts = ["The Republican senator opposed the tax bill.", "Republicans in the Senate opposed the tax bill."]
-    assert documents_of(samewho.resolve(texts), "Republican") == [[1, 2]]
+    texts = [
+        f"{who} opposed the tax bill in the spring budget." for who in ("A Tory peer", "Most Tories", "Some Tories")
+    ]
+    assert documents_of(samewho.resolve(texts), "Tor") == [[1, 2, 3]]
 
 
 def test_the_demo_corpus(demo):
@@ -134,6 +136,7 @@ def test_the_demo_corpus(demo):
 
     assert stories("Moreno") == [[5, 7, 17], [6, 8]]
     assert stories("Quillfeather") == [[1, 2, 3, 4]]
+    assert stories("Oyelaran") == [[13, 14, 15]]
     assert stories("INAI") == [[9, 10, 12]]
     assert demo.entity("Estados Unidos").id == demo.entity("U.S.").id
     assert "goalkeeper" in " ".join(demo.entity("Danny Moreno").keyphrases).lower()

@@ -55,7 +55,9 @@ class NamedChains:
         if not named:
             return None
         types: Counter[EntityType] = Counter(traits[n].type or "MISC" for n, _ in named)
-        gendered = [traits[n].gender for n in members if traits[n].type == "PER" or candidates[n].pronoun]
+        # Any Spanish noun has a gender, so "lo" or "la" says too little of a person to whom it was linked.
+        sexed = self.parse.lang == "en"
+        gendered = [traits[n].gender for n in members if traits[n].type == "PER" or (sexed and candidates[n].pronoun)]
         if self.parse.lang == "en":
             types["PER"] += sum(bool(candidates[n].pronoun and traits[n].gender) for n in members) // 2
         kind = self._type(types.most_common(1)[0][0], [n for n, _ in named])
@@ -70,7 +72,7 @@ class NamedChains:
             type="ORG" if team else kind,
             team=team,
             disputed=len({traits[n].type for n, _ in named} - {None}) > 1,
-            gender=genders.most_common(1)[0][0] if genders else None,
+            gender=next((gender for gender, count in genders.items() if 2 * count > genders.total()), None),
             mention_count=len(members),
             sentences=tuple(sorted({self.parse.sentences[candidates[n].head] for n in members})),
             descriptions=tuple(descriptions)[:MOST_DESCRIPTIONS],
@@ -84,7 +86,7 @@ class NamedChains:
         lang, traits = self.parse.lang, [self.mentions.traits[n] for n in named]
         if any(t.type == "PER" and " " in t.name and given_name_share(t.name.split()[0]) for t in traits):
             return "PER" if commonest != "LOC" else commonest
-        if commonest in ("LOC", "MISC") and lang == "es" and is_a_kind(traits[0].name, lang):
+        if commonest in ("LOC", "MISC") and lang == "es" and is_a_kind(traits[0].name.split()[0], lang):
             return "ORG"
         return commonest
 

@@ -1,7 +1,6 @@
 """Logistic models that turn evidence into probabilities. training/entities.py fits their weights."""
 
 import json
-import math
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
@@ -12,9 +11,6 @@ from numpy.typing import NDArray
 
 Features = dict[str, NDArray[Any] | float]
 Weights = Mapping[str, Mapping[str, float]]
-
-# A false merge accuses the wrong person, so `resolve` counts it as twice as bad as a missed one.
-CAUTION = math.log(2)
 
 
 @cache

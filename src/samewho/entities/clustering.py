@@ -7,12 +7,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from samewho.entities.bisection import bisect
-from samewho.entities.calibration import CAUTION, Weights, log_odds, probability, shipped_weights
+from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
-from samewho.entities.merges import cut, grow
+from samewho.entities.merges import caution, cut, grow
 from samewho.entities.profiles import agreed_link
 from samewho.entities.similarity import Vectors
-from samewho.lexicon.nouns import is_a_kind
 from samewho.model.summary import Member, Statistics
 
 T = TypeVar("T")
@@ -60,7 +59,6 @@ def cluster(
 ) -> list[Group]:
     """`lean` is added to the log-odds of every merge. `purpose` names the weights that judge a merge."""
     weights = weights or shipped_weights()
-    lean -= CAUTION * (purpose == "merges" and not _is_a_body(block))
     groups = known_groups(block)
     confidences = [member.summary.link.confidence if member.summary.link else 1.0 for member in block]
 
@@ -70,7 +68,8 @@ def cluster(
         everyone = np.arange(len(members))
         tree = grow(parties, gather(members, statistics, everyone, everyone), weights["pairs"])
         odds = log_odds(tree.features, weights[purpose])
-        found, sure = cut(tree, probability(odds + lean), probability(odds))
+        wary = caution(tree, [member.summary for member in members]) if purpose == "merges" else 0
+        found, sure = cut(tree, probability(odds + lean - wary), probability(odds))
         owners = [n for n, party in enumerate(parties) for _ in party.sample]
         for n, confidence in dict(zip(owners, sure, strict=True)).items():
             for member in some[n]:
@@ -84,12 +83,6 @@ def cluster(
         if len(parts) == 1 or _load(groups) > _PROGRESS * before:
             break
     return [Group(group, [confidences[n] for n in group], _kb_id([block[n] for n in group])) for group in groups]
-
-
-def _is_a_body(block: Sequence[Member]) -> bool:
-    """Two organisations of one name are seldom meant in one archive, so those need no more than the better odds."""
-    bodies = sum(s.type == "ORG" and not (s.team or is_a_kind(s.name, s.lang)) for s in (m.summary for m in block))
-    return 2 * bodies > len(block)
 
 
 def _load(groups: Sequence[Sequence[int]]) -> int:

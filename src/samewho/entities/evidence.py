@@ -61,7 +61,9 @@ _ATTRIBUTES = ("link", "linked", "place", "gender", "type", "personal", "languag
 def _attributes(s: Summary) -> tuple[Hashable, ...]:
     """An empty one is unknown."""
     link, personal = s.link and s.link.id, (s.type == "PER",)
-    team = "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
+    team = (
+        "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
+    )
     country = s.within if s.within and is_a_kind(s.name, s.lang) else None
     return link, (bool(link),), s.within.lower(), s.gender, s.type, personal, s.lang, s.document, team, country
 

@@ -21,6 +21,10 @@ RARE = 3.0
 STRANGERS = 0.25
 # Labelled data has few sides and blocks above these sizes, so a larger one says no more.
 _LARGEST_SIDE, _LARGEST_BLOCK = 12, 200
+# A false merge accuses the wrong person, so `resolve` counts it as up to twice as bad as a missed one.
+CAUTION = math.log(2)
+# And as up to five times worse again where the texts describe two lines of work, and have nothing in common.
+_CAUTION_OF_STRANGERS = math.log(5)
 # Distances that outweigh any average of real ones: a party merges first, and a conflict last.
 _CERTAIN, _FORBIDDEN = 1e3, 1e9
 
@@ -62,6 +66,13 @@ def name_features(summaries: Sequence[Summary]) -> dict[str, float]:
         "one word of a thing": single and not person,
         "a kind of body": is_a_kind(name, summaries[0].lang) and not person,
     }
+
+
+def caution(tree: Tree, summaries: Sequence[Summary]) -> NDArray[np.float64]:
+    """What is taken from the log-odds of each merge. A rare name, or an organisation's, needs only the better odds."""
+    bodies = sum(s.type == "ORG" and not (s.team or is_a_kind(s.name, s.lang)) for s in summaries)
+    common = (2 * bodies <= len(summaries)) * (1 - tree.features["person's rare full name"])
+    return np.asarray(CAUTION * common + _CAUTION_OF_STRANGERS * tree.features["strangers"])
 
 
 def _average_linkage(distances: NDArray[np.float64]) -> tuple[NDArray[np.intp], list[tuple[int, int, int]]]:
@@ -110,7 +121,7 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
     independent, pairs = np.log(independent.clip(1, _LARGEST_SIDE)), counts[0] * counts[1]
     alike = sums(near, document)
     centroids = np.sqrt(np.maximum(alike[:, 0], 0) / np.sqrt(np.maximum(alike[:, 1:], 1e-3).prod(1)))
-    flags = {name: evidence.features[name] for name in ("same field", "other field", "one is linked")}
+    flags = {name: evidence.features[name] for name in ("same field", "other field", "one is linked", "other language")}
     flags["conflict"] = evidence.conflicts & ~together
     # Most blocks raise few flags, and a sum over all pairs is dear.
     across = {name: sums(flag)[0, 0] if np.any(flag) else np.zeros(len(spans)) for name, flag in flags.items()}
@@ -133,7 +144,8 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
     }
     # Two lines of work and nothing in common make namesakes even of a rare name.
     features["other field"] = (across["other field"] > 1e-7) & (across["same field"] < 1e-7)
-    features["strangers"] = features["other field"] * np.maximum(1 - centroids[1] / STRANGERS, 0)
+    comparable = 1 - across["other language"] / pairs
+    features["strangers"] = features["other field"] * comparable * np.maximum(1 - centroids[1] / STRANGERS, 0)
     features["one is linked"] = across["one is linked"] / pairs
     features["smaller side of a common name"] = independent.min(0) * prior["person's ambiguity"]
     certain = party[order[start]] == party[order[end - 1]]

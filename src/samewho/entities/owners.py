@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.entities.calibration import CAUTION, Features, Weights, log_odds, probability, shipped_weights
+from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
-from samewho.entities.merges import name_features
+from samewho.entities.merges import CAUTION, name_features
 from samewho.model.summary import Statistics
 from samewho.names import ambiguity, is_plain_short_form
 
@@ -94,5 +94,5 @@ def find_owners(
         features, conflicts = owner_features(shorts[first : first + _AT_A_TIME], rivals, statistics, weights["pairs"])
         odds = np.where(conflicts, -np.inf, log_odds(features, weights["owners"]))
         for short, row in enumerate(odds, first):
-            if row[best := int(row.argmax())] + lean > CAUTION:
+            if row[best := int(row.argmax())] + lean > CAUTION * (1 - features["person's rare full name"]):
                 yield short, largest[best], float(probability(row[best]))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from samewho.lexicon.name_frequencies import given_name_share
 from samewho.lexicon.terms import terms_of_name
 from samewho.model import Entity, EntityType
 from samewho.model.summary import Link, Member, Statistics, Summary
@@ -50,7 +51,7 @@ def profile(id: str, summaries: Sequence[Summary], sample: Sequence[Member], sta
 def _type(name: str, votes: Counter[EntityType], summaries: Sequence[Summary]) -> EntityType:
     """The commonest, unless a person's name was ever tagged so, or many documents never call it he or she."""
     ranked: list[EntityType] = [type for type, _ in votes.most_common()]
-    if "PER" in ranked and ranked[0] != "LOC" and looks_personal(name) and not any(s.team for s in summaries):
+    if "PER" in ranked and ranked[0] != "LOC" and looks_personal(name) and given_name_share(name.split()[0]):
         return "PER"
     if ranked[0] == "PER" and len(summaries) >= _MANY and not looks_personal(name):
         # Spanish seldom needs a pronoun.

@@ -17,6 +17,7 @@ from samewho.names import ambiguity, normal_form, relation
 
 Label = frozenset[object]
 UNKNOWN: Label = frozenset()
+_FURTHER_NAMES = ("Lozano", "Campbell", "Herrera", "Whitaker", "Molina", "Sutton")
 
 
 def by_full_name(members: Sequence[Member]) -> list[Label]:
@@ -62,6 +63,20 @@ def shortened(members: Sequence[Member], share: float, chance: random.Random) ->
         return _renamed(member, chance.choice(shorter)) if shorter and chance.random() < share else member
 
     return [shorten(member) for member in members]
+
+
+def lengthened(members: Sequence[Member], labels: Sequence[Label], chance: random.Random) -> list[Member]:
+    """Some people get a middle name or, in Spanish, a second surname, which some of their documents give."""
+    added = {label: chance.choice(_FURTHER_NAMES) for label in labels if label and chance.random() < 0.1}
+
+    def lengthen(member: Member, label: Label) -> Member:
+        s, words = member.summary, member.summary.name.split()
+        if s.type != "PER" or len(words) != 2 or label not in added or chance.random() > 0.3:
+            return member
+        words.insert(2 if s.lang == "es" else 1, added[label])
+        return replace(member, summary=replace(s, name=(name := " ".join(words)), names={name: 1}))
+
+    return [lengthen(member, label) for member, label in zip(members, labels, strict=True)]
 
 
 def colliding(members: Sequence[Member], labels: Sequence[Label], chance: random.Random) -> list[Member]:

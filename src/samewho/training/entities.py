@@ -13,6 +13,7 @@ from samewho.entities.evidence import Evidence, Party, gather
 from samewho.entities.in_memory import Blocks, cluster_blocks, party
 from samewho.entities.merges import grow
 from samewho.entities.owners import MOST_OWNERS, owner_features
+from samewho.entities.similarity import VIEWS
 from samewho.model.summary import Member, Statistics
 from samewho.training.disguises import Label
 from samewho.training.logistic import Limits, Observations, fit_logistic, pooled
@@ -22,6 +23,7 @@ _PAIRS = 1500
 # Evidence that can point only one way. Left free, some of it learns quirks of how the problems were made.
 _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("mean", "nearest", "larger side", "owner's size", "other language", "same place"), (0, None)),
+    **dict.fromkeys(VIEWS, (0, None)),
     **dict.fromkeys(("other type", "one is a person", "other gender", "other place", "other field"), (None, 0)),
     **dict.fromkeys(("outnumbers the owner", "given name", "person's ambiguity", "common person's name"), (None, 0)),
     "strangers": (None, 0),

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samewho
-from samewho.entities import similarity
+from samewho.entities import hashing, similarity
 from samewho.entities.clustering import ALL_PAIRS, cluster
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
@@ -66,10 +66,10 @@ def test_entities_partition_the_members_and_hold_no_conflicting_names(rows, lean
 
 
 def plain_cosines(block, statistics):
-    smoothed = Statistics(statistics.documents + similarity.UNSEEN_DOCUMENTS, statistics.frequencies)
+    smoothed = Statistics(statistics.documents + hashing.UNSEEN_DOCUMENTS, statistics.frequencies)
 
     def unit(bag):
-        counts = Counter(term for term in bag if term not in ("john", "smith"))
+        counts = Counter(term for term in bag.split() if term not in ("john", "smith"))
         weights = {term: (1 + math.log(count)) * smoothed.idf(term) for term, count in counts.items()}
         return {term: weight / math.hypot(*weights.values()) for term, weight in weights.items()}
 
@@ -86,7 +86,15 @@ def test_cosines_are_the_plain_ones(texts, dense):
     statistics, everyone = statistics_of(block), np.arange(len(block))
     with mock.patch.object(similarity, "_DENSE", 1e9 if dense else -1):
         found = similarity.Vectors(block, statistics).cosines(everyone, everyone[::2])
-    np.testing.assert_allclose(found, np.array(plain_cosines(block, statistics))[:, :, ::2], atol=0.01)
+    np.testing.assert_allclose(found, np.array(plain_cosines(block, statistics))[:, :, ::2], atol=1e-5)
+
+
+@given(st.lists(st.lists(st.text(st.characters(categories=["L", "N"]), min_size=1, max_size=4), max_size=6)))
+def test_terms_have_one_hash_if_and_only_if_they_are_equal(texts):
+    hashes, sizes = hashing.hash_terms([" ".join(text) for text in texts])
+    words = [word for text in texts for word in text]
+    assert sizes.tolist() == list(map(len, texts))
+    assert len(set(zip(words, hashes.tolist(), strict=True))) == len(set(words)) == len(set(hashes.tolist()))
 
 
 def test_the_store_gives_the_entities_of_the_plain_clustering(demo_store):

@@ -74,7 +74,11 @@ def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
 
 def _contexts(a: Member, b: Member, statistics: Statistics, spellings: Mapping[str, str]) -> Iterator[Reason]:
     own = {*terms(a.summary.name), *terms(b.summary.name)}
-    shared = {view: set(x) & set(y) - own for view, x, y in zip(VIEWS, bags(a), bags(b), strict=True)}
+    both = [[set(bag.split()) for bag in bags(member)] for member in (a, b)]
+    shared = {view: x & y - own for view, x, y in zip(VIEWS, *both, strict=True)}
+    # The corpus's counts may be read a term at a time, so only those of these two are asked for.
+    counts = {term: statistics.frequencies.get(term, 1) for term in set[str]().union(*both[0], *both[1])}
+    statistics = Statistics(statistics.documents, counts)
     rarest = {view: sorted(found, key=lambda t: (-statistics.idf(t), t)) for view, found in shared.items()}
 
     def spelt(found: Iterable[str]) -> str:

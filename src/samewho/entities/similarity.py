@@ -1,17 +1,17 @@
 """How alike the contexts of summaries are, in several views, as matrices over all pairs."""
 
-import zlib
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samewho.entities.bisection import Items, Similarity
-from samewho.lexicon.terms import terms, terms_of_name
-from samewho.model.summary import Member, Neighbour, Statistics
+from samewho.entities.hashing import HASH_BITS, hash_terms, idf_of
+from samewho.lexicon.terms import terms
+from samewho.model.summary import Lines, Member, Statistics
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -23,74 +23,59 @@ Matrix = NDArray[np.float32]
 VIEWS = ("near", "phrases", "document", "cast", "role")
 # A long document is represented by this many sentences around the mentions.
 MOST_SENTENCES = 80
-# Among a few documents, any word that two share would look common. So idf counts this many more, which share nothing.
-UNSEEN_DOCUMENTS = 20
 # Below this many cells a dense product is quicker than setting up a sparse one.
 _DENSE = 400_000
 # A term that more than this share of the members hold is multiplied densely in any case.
 _COMMON = 1 / 12
-# One integer holds an occurrence's view, term, member and idf, so that one sort counts them all.
-_TERM_BITS, _MEMBER_BITS, _IDF_BITS = 29, 21, 10
-_IDF_STEP = 1 / 50
+# One integer holds an occurrence's view, term and member, so that one sort counts them all.
+_MEMBER_BITS = 22
+# Members are hashed this many at a time, which keeps the arrays in the processor's cache.
+_AT_A_TIME = 200
 
 
-def _names(neighbours: Iterable[Neighbour]) -> list[str]:
-    return [term for other in neighbours for term in terms_of_name(other.name)]
+@lru_cache(maxsize=1 << 17)
+def _joined_terms(phrase: str) -> str:
+    return " ".join(terms(phrase))
 
 
-def bags(member: Member) -> tuple[list[str], ...]:
-    """The terms of each view."""
-    summary, sentences = member.summary, member.sentences
-    own = sorted(set(summary.sentences[:MOST_SENTENCES]))
-    document, cast = sentences, member.cast
-    if len(sentences) > MOST_SENTENCES:
+def _of_phrases(phrases: Iterable[str]) -> str:
+    return " ".join(map(_joined_terms, phrases))
+
+
+def bags(member: Member) -> tuple[str, ...]:
+    """The terms of each view, with spaces between."""
+    summary, sentences, cast = member.summary, member.sentences, member.cast
+    document = lines = Lines.of(sentences)
+    own = summary.sentences[:MOST_SENTENCES]
+    if len(lines) > MOST_SENTENCES:
         reach = MOST_SENTENCES // (2 * max(len(own), 1)) + 1
-        around = {n for at in own or [0] for n in range(max(at - reach, 0), min(at + reach + 1, len(sentences)))}
-        document, cast = [sentences[n] for n in sorted(around)], member.named_in(around)
-    role = terms(" ".join([*summary.descriptions, summary.within]))
-    labels = [term for label in summary.link.labels for term in terms_of_name(label)] if summary.link else []
+        around = {n for at in own or [0] for n in range(max(at - reach, 0), min(at + reach + 1, len(lines)))}
+        document, cast = [lines[n] for n in around], member.named_in(around)
+    role = _of_phrases([*summary.descriptions, summary.within])
+    labels = _of_phrases(summary.link.labels) if summary.link else ""
     return (
-        [*chain.from_iterable(map(sentences.__getitem__, own)), *labels],
-        role + labels + _names(member.named_in(own)),
-        list(chain.from_iterable(document)),
-        _names(cast),
+        " ".join([*map(lines.__getitem__, own), labels]),
+        f"{role} {labels} {_of_phrases([other.name for other in member.named_in(own)])}",
+        " ".join(document),
+        _of_phrases([other.name for other in cast]),
         role,
     )
 
 
-class _Codes(dict[str, int]):
-    """Each term's hash and idf, in their bits."""
-
-    def __init__(self, statistics: Statistics) -> None:
-        self._idf = Statistics(statistics.documents + UNSEEN_DOCUMENTS, statistics.frequencies).idf
-
-    def __missing__(self, term: str) -> int:
-        steps = min(max(round(self._idf(term) / _IDF_STEP), 1), (1 << _IDF_BITS) - 1)
-        code = self[term] = zlib.crc32(term.encode()) % (1 << _TERM_BITS) << _MEMBER_BITS + _IDF_BITS | steps
-        return code
-
-
-_codes: WeakKeyDictionary[Statistics, _Codes] = WeakKeyDictionary()
-
-
-def _occurrences(members: Sequence[Member], statistics: Statistics) -> NDArray[np.int64]:
+def _occurrences(members: Sequence[Member]) -> NDArray[np.int64]:
     """Sorted by view, term and member. The members' own names say nothing of which namesake they are."""
-    if statistics not in _codes:
-        _codes[statistics] = _Codes(statistics)
-    code, sizes = _codes[statistics].__getitem__, []
-
-    def all_terms() -> Iterable[list[str]]:
-        for member in members:
-            for bag in bags(member):
-                sizes.append(len(bag))
-                yield bag
-
-    found = np.fromiter(map(code, chain.from_iterable(all_terms())), np.int64)
-    own = {code(term) for name in {member.summary.name for member in members} for term in terms_of_name(name)}
-    kept = np.isin(found, list(own), invert=True)
-    member, view = np.divmod(np.arange(len(sizes)), len(VIEWS))
-    found |= (view << _TERM_BITS + _MEMBER_BITS + _IDF_BITS | member << _IDF_BITS).repeat(sizes)
-    found = found[kept]
+    own, parts = _of_phrases({member.summary.name for member in members}), []
+    for first in range(0, len(members), _AT_A_TIME):
+        hashes, sizes = hash_terms(
+            [own, *(bag for member in members[first : first + _AT_A_TIME] for bag in bags(member))]
+        )
+        ignored, hashes = hashes[: sizes[0]], hashes[sizes[0] :]
+        kept = (hashes != ignored[:, None]).all(0) if len(ignored) < 20 else np.isin(hashes, ignored, invert=True)
+        member, view = np.divmod(np.arange(len(sizes) - 1), len(VIEWS))
+        parts.append(
+            (hashes << _MEMBER_BITS | (view << HASH_BITS + _MEMBER_BITS | first + member).repeat(sizes[1:]))[kept]
+        )
+    found = np.concatenate(parts)
     found.sort()
     return found
 
@@ -108,20 +93,21 @@ class Vectors:
 
     def __init__(self, members: Sequence[Member], statistics: Statistics) -> None:
         self._count = count = len(members)
-        found = _occurrences(members, statistics)
+        found = _occurrences(members)
         starts, counts = _runs(found)
         found = found[starts]
-        weights = (1 + np.log(counts)) * (found & (1 << _IDF_BITS) - 1)
-        rows, term = found >> _IDF_BITS & (1 << _MEMBER_BITS) - 1, found >> _MEMBER_BITS + _IDF_BITS
-        vector = (term >> _TERM_BITS) * count + rows
+        rows, term = found & (1 << _MEMBER_BITS) - 1, found >> _MEMBER_BITS
+        starts, holders = _runs(term)
+        idf = idf_of(term[starts] & (1 << HASH_BITS) - 1, statistics)
+        weights = (1 + np.log(counts, dtype=np.float32)) * idf.repeat(holders)
+        vector = (term >> HASH_BITS) * count + rows
         weights /= np.sqrt(np.bincount(vector, weights * weights))[vector]
         # For each view, each member's number of distinct terms.
         self.lengths = np.bincount(vector, minlength=len(VIEWS) * count).reshape(len(VIEWS), count)
-        starts, holders = _runs(term)
         shared = (holders > 1).repeat(holders)
-        self._rows, self._weights = rows[shared], weights[shared].astype(np.float32)
+        self._rows, self._weights = rows[shared], weights[shared]
         self._holders = holders[holders > 1]
-        self._first_columns = (term[starts[holders > 1]] >> _TERM_BITS).searchsorted(np.arange(len(VIEWS) + 1)).tolist()
+        self._first_columns = (term[starts[holders > 1]] >> HASH_BITS).searchsorted(np.arange(len(VIEWS) + 1)).tolist()
 
     def cosines(self, rows: Items, columns: Items) -> Matrix:
         """Indexed by view, row and column."""

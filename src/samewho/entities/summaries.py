@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from samewho.lexicon.nouns import is_a_kind
 from samewho.model import EntityType, Gender, Lang
-from samewho.model.summary import Cast, Chain, Context, Member, Neighbour, Summary
+from samewho.model.summary import Cast, Chain, Context, Lines, Member, Neighbour, Summary
 from samewho.names import NameIndex, compare, normal_form
 
 MOST_DESCRIPTIONS = 8
@@ -196,4 +196,5 @@ def members_of(context: Context) -> list[Member]:
         Neighbour(s.name, s.sentences, *((s.link.confidence, s.link.labels) if s.link else ()))
         for s in context.summaries
     )
-    return [Member(summary, context.sentences, cast) for summary in context.summaries]
+    lines = Lines(Lines.of(context.sentences))
+    return [Member(summary, lines, cast) for summary in context.summaries]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from samewho.model.text import EntityType, Gender, Lang
 
@@ -106,6 +106,23 @@ class Cast(tuple[Neighbour, ...]):
             for sentence in neighbour.sentences:
                 places.setdefault(sentence, []).append(place)
         return places
+
+
+class Lines(Sequence[Sequence[str]]):
+    """The terms of each sentence, kept as a line until they are asked for."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._lines[number].split()
+
+    @staticmethod
+    def of(sentences: Sequence[Sequence[str]]) -> list[str]:
+        return sentences._lines if type(sentences) is Lines else list(map(" ".join, sentences))
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from samewho.names.things import CLIPPED, foreign_acronym
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, Word
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 3
+KEYS_VERSION = 4
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20

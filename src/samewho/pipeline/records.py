@@ -60,7 +60,7 @@ def link_records(records: Iterable[Mapping[str, Any]], settings: Settings) -> li
     contexts = Analyser(settings).enrich([_context(number, record) for number, record in enumerate(records)])
     members = [members_of(context)[0] for context in contexts]
     # Sorted, so that the result does not depend on the order of the records.
-    order = sorted(range(len(members)), key=lambda n: (members[n].summary.name, members[n].sentences))
+    order = sorted(range(len(members)), key=lambda n: (members[n].summary.name, list(members[n].sentences)))
     ids = [""] * len(members)
     for entity in entities_among([members[n] for n in order], statistics_of(members), settings.lean):
         own = [order[n] for n in entity]

@@ -1,6 +1,6 @@
 """The corpus's distinct names, the keys that find their variants, and the links between them."""
 
-import hashlib
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -25,7 +25,8 @@ class Name(NamedTuple):
 
 
 def hashed(keys: Iterable[str]) -> list[int]:
-    return [int.from_bytes(hashlib.blake2b(key.encode(), digest_size=6).digest()) for key in keys]
+    """Two keys that share a number only bring one more candidate."""
+    return [zlib.crc32(data) << 15 | zlib.adler32(data) % 32749 for data in map(str.encode, keys)]
 
 
 class Names:

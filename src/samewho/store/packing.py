@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from samewho.model import Analysis, Document
-from samewho.model.summary import Cast, Link, Member, Neighbour, Summary
+from samewho.model.summary import Cast, Lines, Link, Member, Neighbour, Summary
 
 
 def _json(value: object) -> str:
@@ -104,5 +105,5 @@ class PackedMember(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _unpack_context(terms: str, named: str) -> tuple[list[list[str]], Cast]:
-    return [line.split() for line in terms.split("\n")], Cast(Neighbour(*row) for row in json.loads(named))
+def _unpack_context(terms: str, named: str) -> tuple[Lines, Cast]:
+    return Lines(terms.split("\n")), Cast(starmap(Neighbour, json.loads(named)))

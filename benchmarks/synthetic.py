@@ -13,10 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from samewho.lexicon.name_frequencies import shares
-from samewho.model import Analysis, Document
+from samewho.model import Analysis, Document, Settings
 from samewho.model.batches import batched
 from samewho.model.summary import Context, Summary
 from samewho.names import normal_form
+from samewho.pipeline.progress import Progress
+from samewho.pipeline.remembered import adopt
 from samewho.store import Store
 from samewho.store.packing import pack_analysis
 
@@ -118,6 +120,7 @@ def build(path: Path, chains: int, *, one_name: bool = False) -> list[int]:
             yield world.document(f"{n:07}", cast)
 
     store = Store(path, create=True)
+    adopt(store, Settings(), Progress())
     for batch in batched(documents(), lambda _: 1, 2000):
         packed = (pack_analysis(a, [normal_form(s.name) for s in a.context.summaries]) for a in batch)
         store.versions.put([(analysis, analysis.document.id.encode()) for analysis in packed])

@@ -4,11 +4,12 @@ from collections import Counter
 from unittest import mock
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samewho
-from samewho.entities import hashing, similarity
+from samewho.entities import clustering, hashing, similarity
 from samewho.entities.clustering import ALL_PAIRS, cluster
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
@@ -34,6 +35,16 @@ def test_a_block_too_large_for_all_pairs_is_bisected_and_put_together_again():
     block = namesakes(5, ALL_PAIRS // 2)
     groups = cluster(block, statistics_of(block))
     assert sorted(group.members for group in groups) == [list(range(first, len(block), 5)) for first in range(5)]
+
+
+@pytest.mark.parametrize(("name", "people"), [("Ilse Varnhagen", 1), ("John Smith", 1), ("John Smith", 3)])
+def test_a_large_block_that_its_name_settles_has_the_result_of_a_full_comparison(name, people, monkeypatch):
+    block = [member(n, each.sentences[0], name) for n, each in enumerate(namesakes(people, 300 // people))]
+    block += [member(900, ["w0x1"], name.replace(" ", f" {initial}. ")) for initial in "AB"]
+    quick = [group.members for group in cluster(block, statistics_of(block))]
+    monkeypatch.setattr(clustering, "LARGE", math.inf)
+    assert quick == [group.members for group in cluster(block, statistics_of(block))]
+    assert len(quick) > people
 
 
 def test_copies_of_an_article_are_one_piece_of_evidence():

@@ -11,6 +11,7 @@ from samewho.entities.calibration import Weights, log_odds, probability, shipped
 from samewho.entities.evidence import Party, gather
 from samewho.entities.merges import caution, cut, grow
 from samewho.entities.profiles import agreed_link
+from samewho.entities.shortcut import LARGE, settled_by_name
 from samewho.entities.similarity import Vectors
 from samewho.model.summary import Member, Statistics
 
@@ -61,6 +62,17 @@ def cluster(
     weights = weights or shipped_weights()
     groups = known_groups(block)
     confidences = [member.summary.link.confidence if member.summary.link else 1.0 for member in block]
+
+    def whole(some: Sequence[Member]) -> float | None:
+        first, *others = cluster(some, statistics, lean, weights=weights)
+        return None if others else min(first.confidences)
+
+    if purpose == "merges" and len(groups) >= LARGE:
+        settled, confidence = settled_by_name(block, whole)
+        for n in settled:
+            confidences[n] = confidence
+        taken = set(settled)
+        groups = sorted(filter(None, [settled, *(group for group in groups if group[0] not in taken)]))
 
     def merge(some: list[list[int]]) -> Iterator[list[int]]:
         parties = [Party(len(group), [block[n] for n in spread(group)]) for group in some]

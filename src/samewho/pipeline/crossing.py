@@ -43,7 +43,7 @@ def _cluster(
 class Crossing(Stage):
     def run(self) -> None:
         store, crocs = self.store, self.settings.crocs
-        with store.transaction():
+        with store.transaction(), store.large_cache():
             self.progress.stage("Matching names", "names", None)
             store.versions.apply_revisions()
             if store.recall("recluster") or not keys_are_current(store) or (crocs and not crocs.blocking):

@@ -19,7 +19,7 @@ from samewho.store.ids import inherit
 from samewho.store.packing import PackedMember, unpack_summary
 
 # An entity's keyphrases come from this many of its documents.
-_PROFILE_SAMPLE = 60
+_PROFILE_SAMPLE = 40
 
 
 class _Profile(NamedTuple):

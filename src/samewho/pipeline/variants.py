@@ -32,14 +32,34 @@ def _links(task: Sequence[tuple[Name, list[Name]]]) -> list[tuple[int, int, Rela
     return [(a.number, b.number, found) for a, b in pairs if (found := relate(a[1:], b[1:], aliases))]
 
 
-def _filed(names: Sequence[Name], found: Sequence[_Keys]) -> Iterator[tuple[int, int]]:
-    """(key, name) in the order of the table, in which they are written several times as fast."""
-    filed = np.frombuffer(b"".join(own for own, _ in found), np.int64)
-    numbers = np.repeat([name.number for name in names], [len(own) for own, _ in found] or 0)
-    order = filed.argsort(kind="stable")
-    for start in range(0, len(order), _ROWS_AT_A_TIME):
-        some = order[start : start + _ROWS_AT_A_TIME]
-        yield from zip(filed[some].tolist(), numbers[some].tolist(), strict=True)
+class _Table:
+    """Names by their keys, in the order of the store's table, in which they are written several times as fast."""
+
+    def __init__(self, names: Sequence[Name], found: Sequence[_Keys]) -> None:
+        filed = np.frombuffer(b"".join(own for own, _ in found), np.int64)
+        order = filed.argsort(kind="stable")
+        self._names, self._keys = names, filed[order]
+        self._places = np.arange(len(names), dtype=np.int32).repeat([len(own) for own, _ in found] or 0)[order]
+
+    def rows(self) -> Iterator[tuple[int, int]]:
+        numbers = np.array([name.number for name in self._names])
+        for start in range(0, len(self._keys), _ROWS_AT_A_TIME):
+            some = slice(start, start + _ROWS_AT_A_TIME)
+            yield from zip(self._keys[some].tolist(), numbers[self._places[some]].tolist(), strict=True)
+
+    def earlier(self, found: Sequence[_Keys]) -> Iterator[list[Name]]:
+        """Each name's candidates among those before it. A query for each would take ten times as long."""
+        for first in range(0, len(found), _NAMES_A_TASK):
+            lookups = [lookup for _, lookup in found[first : first + _NAMES_A_TASK]]
+            keys = np.frombuffer(b"".join(lookups), np.int64)
+            order = keys.argsort()
+            keys, askers = keys[order], np.arange(len(lookups)).repeat(list(map(len, lookups)))[order]
+            starts, ends = (self._keys.searchsorted(keys, side) for side in ("left", "right"))
+            hits: list[set[int]] = [set() for _ in lookups]
+            for asker, start, end in np.column_stack([askers, starts, ends])[ends > starts].tolist():
+                hits[asker].update(self._places[start:end].tolist())
+            for place, others in enumerate(hits, first):
+                yield [self._names[other] for other in sorted(others) if other < place]
 
 
 def keys_are_current(store: Store) -> bool:
@@ -62,13 +82,13 @@ def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     def keyed(names: list[Name]) -> list[_Keys]:
         return [found for task in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)) for found in task]
 
-    store.names.unfile(_filed(old, keyed(old)))
-    found = keyed(new)
-    store.names.file(_filed(new, found))
-    fresh = {name.number for name in new}
+    store.names.unfile(_Table(old, keyed(old)).rows())
+    found, any_stored = keyed(new), store.names.any_filed()
+    table = _Table(new, found)
     candidates = (
-        (name, [o for o in store.names.filed_under(lookup) if o.number not in fresh or o.number < name.number])
-        for name, (_, lookup) in zip(new, found, strict=True)
+        (name, earlier + (store.names.filed_under(lookup) if any_stored else []))
+        for name, (_, lookup), earlier in zip(new, found, table.earlier(found), strict=True)
     )
     for links in workers.map(_links, batched(candidates, lambda item: len(item[1]), _PAIRS_A_TASK)):
         store.names.link(links)
+    store.names.file(table.rows())

@@ -13,6 +13,7 @@ from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 
 # How long a writer waits for another to finish a transaction.
 BUSY_SECONDS = 30
+_LARGE_CACHE_KB = 1 << 20
 # SQL for "is one of these": a list goes in as one JSON parameter, so its length has no limit.
 AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -174,6 +175,16 @@ class Database:
             except BaseException:
                 self.connection.rollback()
                 raise
+
+    @contextmanager
+    def large_cache(self) -> Iterator[None]:
+        """Clustering reads all over the store, more than once. The cache fills only as far as it is used."""
+        before = self.value("PRAGMA cache_size")
+        self.execute(f"PRAGMA cache_size = {-_LARGE_CACHE_KB}")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA cache_size = {before}")
 
     def snapshot(self) -> AbstractContextManager[None]:
         """All that is read inside it comes from one state of the store, whatever a run commits meanwhile."""

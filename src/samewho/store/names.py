@@ -100,6 +100,9 @@ class Names:
     def file(self, keys: Iterable[tuple[int, int]]) -> None:
         self.db.many("INSERT OR IGNORE INTO name_keys VALUES (?, ?)", keys)
 
+    def any_filed(self) -> bool:
+        return bool(self.db.value("SELECT 1 FROM name_keys LIMIT 1"))
+
     def filed_under(self, keys: Sequence[int]) -> list[Name]:
         sql = f"SELECT number, spelling, type FROM names WHERE number IN (SELECT name FROM name_keys WHERE key {AMONG})"
         return list(map(Name._make, self.db.execute(sql, listed(keys))))

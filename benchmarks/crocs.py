@@ -142,7 +142,7 @@ STUDIES = {
 
 def held_out(names, seeds):
     """The paper's protocol: θ from a third of the documents, the scores on the rest, and the mean of the three ways."""
-    thetas, rows = [], []
+    thetas, rows, names = [], [], [name for name in names if len(name.gold) >= 3]
     for fold in range(3):
         parts = [set(folds_of(len(name.gold))[fold]) for name in names]
         train = [name.part(sorted(part)) for name, part in zip(names, parts, strict=True)]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice, product, starmap
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from samewho.chains.codes import Floats, code
 from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
 from samewho.chains.traits import Traits
+from samewho.model.sets import DisjointSets
 from samewho.names import is_plain_short_form
 
 # The names of a chain that a new one is checked against.
@@ -22,11 +22,10 @@ _TURN = 8
 
 def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
     """The paper's clustering: every link joins two chains. Each mention gets its chain's first mention."""
-    chains = DisjointSet(range(count))
+    chains = DisjointSets(range(count))
     for i, j in links:
         chains.merge(i, j)
-    firsts: dict[int, int] = {}
-    return [firsts.setdefault(chains[n], n) for n in range(count)]
+    return list(chains.roots().values())
 
 
 def _may_be_one(a: Traits, b: Traits) -> bool:
@@ -88,12 +87,12 @@ class _Claims:
         self.names = dict(islice((self.names | other.names).items(), _NAMES))
 
 
-def _listeners(mentions: Mentions, chains: "DisjointSet[int]") -> Iterator[tuple[int, int]]:
+def _listeners(mentions: Mentions, chains: DisjointSets) -> Iterator[tuple[int, int]]:
     """A quoted "you" is the person whom the speaker has just turned to, looked at or told."""
     m, heads = mentions, mentions.parse.heads
     for you in np.flatnonzero((m.person == 2) & (m.speaker >= 0)).tolist():
         before = [n for n in range(max(you - _TURN, 0), you) if m.quote[n] < 0 and m.sentence[you] - m.sentence[n] < 3]
-        verbs = {m.governor[n] for n in before if m.subject[n] and chains.connected(n, m.speaker[you])}
+        verbs = {m.governor[n] for n in before if m.subject[n] and chains[n] == chains[int(m.speaker[you])]}
         for n in reversed(before):
             # The object of the speaker's verb, or of that verb's preposition.
             addressed = m.governor[n] in verbs or (m.dep[n] == code("pobj") and heads[m.governor[n]] in verbs)
@@ -114,7 +113,7 @@ def merge_best_first(
     linked = np.bincount(rows.first, chances, count)
     best = np.zeros(count, np.float32)
     np.maximum.at(best, rows.first, chances)
-    chains = DisjointSet(range(count))
+    chains = DisjointSets(range(count))
     known: dict[int, _Claims] = {}
 
     def claims(chain: int) -> _Claims:
@@ -142,4 +141,4 @@ def merge_best_first(
     for you, listener in _listeners(mentions, chains) if guarded else ():
         if not claims(own := chains[you]).names and not claims(own).conflicts(claims(chains[listener])):
             join(own, chains[listener])
-    return agglomerate(count, ((n, chains[n]) for n in range(count)))
+    return list(chains.roots().values())

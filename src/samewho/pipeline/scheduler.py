@@ -95,11 +95,12 @@ class Scheduler:
         return max(self._workers, 1)
 
     def _result(self, future: Any) -> Any:
-        while True:
+        while not future.done():
             try:
-                return pickle.loads(future.result(_COUNT_SECONDS))
+                future.exception(_COUNT_SECONDS)
             except TimeoutError:
                 self._count_workers()
+        return pickle.loads(future.result())
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         """Tasks travel as bytes, or Dask would search every list in them for tasks of its own."""
@@ -121,7 +122,7 @@ class Scheduler:
         except KilledWorker as error:
             cause = "one task killed several Dask workers, perhaps for lack of memory"
             raise SamewhoError(f"{cause}; raise their --memory-limit, and repeat the command to resume") from error
-        except (CancelledError, Exception) as error:
+        except Exception as error:
             if self._client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise SamewhoError(

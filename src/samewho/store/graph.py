@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable
 
+from samewho.model.sets import DisjointSets
+
 
 def reach(seeds: Iterable[int], neighbours: Callable[[Collection[int]], Iterable[int]]) -> set[int]:
     found = set(seeds)
@@ -14,14 +16,7 @@ def reach(seeds: Iterable[int], neighbours: Callable[[Collection[int]], Iterable
 
 def roots(nodes: Iterable[int], edges: Iterable[tuple[int, int]]) -> dict[int, int]:
     """For each node, the least node that it is connected to."""
-    parent = {node: node for node in nodes}
-
-    def root(node: int) -> int:
-        while parent[node] != node:
-            parent[node] = node = parent[parent[node]]
-        return node
-
+    sets = DisjointSets(nodes)
     for a, b in edges:
-        low, high = sorted((root(a), root(b)))
-        parent[high] = low
-    return {node: root(node) for node in parent}
+        sets.merge(a, b)
+    return sets.roots()

@@ -1,0 +1,14 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import DisjointSet
+
+from samewho.model.sets import DisjointSets
+
+
+@given(st.lists(st.tuples(st.integers(0, 19), st.integers(0, 19))))
+def test_sets_merge_as_scipys_do(pairs):
+    ours, theirs = DisjointSets(range(20)), DisjointSet(range(20))
+    for pair in pairs:
+        ours.merge(*pair)
+        theirs.merge(*pair)
+    assert ours.roots() == {n: min(theirs.subset(n)) for n in range(20)}

@@ -225,3 +225,11 @@ def test_a_match_in_a_knowledge_base_is_exported_with_its_description(demo, form
     demo.export(stream, format)
     assert london.kb_id in stream.getvalue().decode()
     assert london.description in stream.getvalue().decode()
+
+
+def test_an_extension_that_promises_another_format_is_refused(demo, tmp_path):
+    with pytest.raises(samewho.SamewhoError, match=r"no \.xlsx files; end the name in \.csv"):
+        demo.export(tmp_path / "people.XLSX")
+    assert not list(tmp_path.iterdir())
+    demo.export(tmp_path / "graph.xml", "graphml")
+    assert "<graphml" in (tmp_path / "graph.xml").read_text(encoding="utf-8")

@@ -102,11 +102,20 @@ FORMATS: dict[str, Writer] = {
     "resolved": _text(_resolved),
     "html": _text(_html),
 }
+# Extensions that promise a format which is not written, each with the nearest that is.
+_NEAREST = {
+    **dict.fromkeys(("xlsx", "xls", "ods", "tsv"), "csv"),
+    **dict.fromkeys(("docx", "doc", "pdf", "htm"), "html"),
+    **dict.fromkeys(("gexf", "gml", "xml"), "graphml"),
+    **dict.fromkeys(("gz", "zip"), "jsonl"),
+}
 
 
 def export(store: Store, output: Path | IO[bytes], format: str | None, table: str | None, *, quoted: bool) -> None:
     """Without a `format`, the file's extension tells, and failing that it is JSON Lines."""
     extension = output.suffix.lower()[1:] if isinstance(output, Path) else ""
+    if not format and extension in _NEAREST:
+        raise InputError(f"{output}: samewho writes no .{extension} files; end the name in .{_NEAREST[extension]}")
     format = format or (extension if extension in FORMATS else "jsonl")
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a format; use one of {', '.join(FORMATS)}")

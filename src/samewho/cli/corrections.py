@@ -125,7 +125,8 @@ def decisions(store: StorePath, as_json: AsJson = False) -> None:
 
 
 def remove(
-    store: StorePath, documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents.")]
+    store: StorePath,
+    documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents, or paths of files.")],
 ) -> None:
     """Take documents out of a store, with their text. This cannot be undone."""
     from samewho.corpus import open

@@ -4,12 +4,14 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewho.lexicon.terms import searchable
 from samewho.model import Document, Entity, InputError
 from samewho.model.decisions import Decision
 from samewho.pipeline.progress import Progress
+from samewho.read.decoding import storable
 from samewho.store import Store
 
 if TYPE_CHECKING:
@@ -27,6 +29,22 @@ def _keys(documents: Iterable[DocumentKey | Iterable[DocumentKey]]) -> list[str]
         else:
             keys.append(item.id if isinstance(item, Document) else str(item))
     return keys
+
+
+def _with_contents(store: Store, key: str) -> list[str]:
+    """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
+    # The source of a member or an attachment is its file's, with its own name after a slash.
+    inside = "SELECT id FROM documents WHERE instr(source, ? || '/') = 1"
+    if (id := storable(key)) in store.documents:
+        source = store.documents.get(id).source
+        return [id, *(store.column(inside, source) if source.lower().endswith(".eml") else ())]
+    try:
+        path = Path(key).resolve()
+        if path.is_dir():
+            return [key]
+    except (OSError, ValueError, RuntimeError):
+        return [key]
+    return store.column(f"{inside} OR source = ?1", storable(str(path))) or [key]
 
 
 class Correctable:
@@ -105,7 +123,8 @@ class Correctable:
         return self._store.decisions.all()
 
     def remove(self, *documents: DocumentKey | Iterable[DocumentKey]) -> int:
-        """Takes documents out, with their text, and returns how many. It cannot be undone."""
+        """Takes documents or whole files out, with their text, and returns how many documents. It cannot be undone."""
         from samewho.pipeline.corrections import remove
 
-        return remove(self._store, _keys(documents), Progress())
+        ids = [id for key in _keys(documents) for id in _with_contents(self._store, key)]
+        return remove(self._store, ids, Progress())

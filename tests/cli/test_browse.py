@@ -1,4 +1,6 @@
 import json
+import re
+from importlib.metadata import version
 
 import samewho
 
@@ -45,3 +47,20 @@ def test_a_document_cannot_drive_the_terminal(cli, tmp_path):
     shown = cli("show", tmp_path / "s.db", "Ilse Varnhagen").stdout
     assert "[bold]no[/bold]" in shown
     assert not {"\x1b", "\x07"} & set(shown)
+
+
+def test_show_names_the_file_and_the_pages_of_a_record(cli, tmp_path):
+    record = {"id": 7, "text": "Ilse Varnhagen spoke. Ilse Varnhagen left.", "page_starts": [0, 22]}
+    (tmp_path / "tips.jsonl").write_text(json.dumps(record))
+    samewho.resolve(tmp_path / "tips.jsonl", tmp_path / "s.db").close()
+    assert "\n7  in tips.jsonl  pages 1, 2\n" in cli("show", tmp_path / "s.db", "Ilse Varnhagen").stdout
+
+
+def test_show_all_gives_offsets_that_explain_takes(cli, demo_store):
+    _, first, second, *_ = cli("show", demo_store, "Quillfeather", "--all").stdout.split("\n\n")
+    places = [":".join(re.match(r"(.+)\n  (\d+)", block).groups()) for block in (first, second)]
+    assert "Together: both are Marta Quillfeather" in cli("explain", demo_store, *places).stdout
+
+
+def test_the_version_is_printed(cli):
+    assert cli("--version").stdout == f"samewho {version('samewho')}\n"

@@ -105,3 +105,11 @@ def test_a_timeline_counts_each_date_once(dates, close):
     assert len(periods) <= 120 and periods == sorted(periods)
     assert [count for _, count in periods] == [sum(day.startswith(key) for day in days) for key, _ in periods]
     assert sum(count for _, count in periods) == len(days)
+
+
+def test_an_entitys_page_names_the_file_and_the_page(serve, tmp_path):
+    (tmp_path / "tips.jsonl").write_text('{"id": 7, "text": "It rained. Ilse Varnhagen left.", "page_starts": [0, 11]}')
+    samewho.resolve(tmp_path / "tips.jsonl", tmp_path / "s.db").close()
+    site = serve(tmp_path / "s.db")
+    assert "7 · in tips.jsonl · page 2 · 1 mention" in site.get(f"/entities/{site.ids('Ilse Varnhagen')[0]}").text
+    assert "7 · in tips.jsonl<" in site.get("/document", id="7").text

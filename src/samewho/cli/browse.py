@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samewho.export.highlight import passages, printable
+from samewho.export.highlight import placed_passages, printable, whereabouts
 from samewho.export.records import entity_record, json_line, mention_record
 from samewho.model import Entity
 
@@ -65,7 +65,9 @@ def _print_table(shown: list[Entity]) -> None:
 def show(
     store: StorePath,
     entity: Annotated[str, typer.Argument(help="An id or a name.")],
-    everything: Annotated[bool, typer.Option("--all", help="Show every mention in every document.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every mention, with the offset that `explain` takes.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show an entity: its aliases, its documents and its mentions in context."""
@@ -104,11 +106,10 @@ def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
     mentions = corpus._store.documents.mentions_of(entity.id, -1 if everything else DOCUMENTS)
     for id, group in groupby(mentions, lambda mention: mention.document):
         document, found = corpus.document(id), list(group)
-        pages = list(dict.fromkeys(str(page) for mention in found if (page := document.page_at(mention.start))))
-        where = f"  {'pages' if pages[1:] else 'page'} {', '.join(pages)}" if pages else ""
-        typer.echo("\n" + typer.style(printable(id), fg="cyan") + where)
-        for passage in islice(passages(document.text, found), None if everything else PASSAGES):
+        typer.echo("\n" + "  ".join([typer.style(printable(id), fg="cyan"), *whereabouts(document, found)]))
+        for offsets, passage in islice(placed_passages(document.text, found), None if everything else PASSAGES):
             parts = (typer.style(f"[{text}]", fg="yellow", bold=True) if marked else text for text, marked in passage)
-            typer.echo("  " + "".join(parts))
+            place = f"{', '.join(map(str, offsets))}: " if everything else ""
+            typer.echo("  " + place + "".join(parts))
     if not everything and entity.document_count > DOCUMENTS:
         typer.echo(f"\n{DOCUMENTS} of {entity.document_count:,} documents; --all shows every mention.", err=True)

@@ -25,7 +25,10 @@ def mention_at(store: Store, place: str) -> Mention:
     """The smallest mention that holds DOC:OFFSET. An id may hold colons of its own."""
     id, _, offset = place.rpartition(":")
     if not id or not offset.isdecimal():
-        raise InputError(f"{place!r} is not DOC:OFFSET; give a document's id and an offset in it, such as a.txt:120")
+        raise InputError(
+            f"{place!r} is not DOC:OFFSET; give a document's id and an offset in it, such as a.txt:120, "
+            "as `samewho show --all` lists them"
+        )
     mentions, at = store.documents.get(id).mentions, int(offset)
     if holding := [mention for mention in mentions if mention.start <= at < mention.end]:
         return min(holding, key=lambda mention: mention.end - mention.start)

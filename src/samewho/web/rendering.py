@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from samewho.corpus.exploring import other_names
+from samewho.export.highlight import whereabouts
 from samewho.export.html import environment
 from samewho.model import InputError, NotFoundError, SamewhoError, StoreError
 from samewho.web.api import respond
@@ -53,7 +54,9 @@ def _percent(share: float) -> str:
 def _templates() -> Environment:
     found = environment("samewho.web")
     found.filters.update(sentence=_sentence, ids_in=_ID_IN_BRACKETS.findall, in_words=in_words, percent=_percent)
-    found.globals.update(address=address, graph=graph, other_names=other_names, LANGUAGE_NAMES=_LANGUAGE_NAMES)
+    found.globals.update(
+        address=address, graph=graph, other_names=other_names, whereabouts=whereabouts, LANGUAGE_NAMES=_LANGUAGE_NAMES
+    )
     return found
 
 

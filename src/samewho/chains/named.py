@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from samewho.chains import teams
 from samewho.chains.mentions import Mentions
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
@@ -11,18 +12,13 @@ from samewho.language.propers import Proper
 from samewho.lexicon.name_frequencies import given_name_share, shares
 from samewho.lexicon.name_things import COMMON_ABBREVIATIONS
 from samewho.lexicon.name_words import TITLES, fold
-from samewho.lexicon.nouns import is_a_kind, noun
-from samewho.lexicon.stories import topic
+from samewho.lexicon.nouns import is_a_kind
 from samewho.model import EntityType, Gender, Span
 from samewho.model.summary import Chain
 from samewho.names import compare
 
 MOST_DESCRIPTIONS = 8
 LONGEST_DESCRIPTION = 9
-# A story is of sport above this, which takes about three of its words.
-SPORT = 0.9
-_PLAYING = frozenset({"for", "against", "with", "over", "by", "v", "vs", "contra", "ante", "con", "al", "frente"})
-_ACTING = frozenset({"nsubj", "nsubjpass", "dobj", "obj", "poss"})
 _CLAUSE_OPENERS = frozenset({"PUNCT", "PRON", "SCONJ", "AUX"})
 _NUMERAL = re.compile(r"(?=..)X{0,2}(?:I[XV]|V?I{0,3})")
 _HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "sr", "sra", "srta", "senor", "senora", "don", "dona", "dr", "sir"})
@@ -39,14 +35,10 @@ def name_within(parse: Parse, candidate: Candidate, span: Span) -> Proper | None
     return None if (word in COMMON_ABBREVIATIONS and not state) or _NUMERAL.fullmatch(word) else name
 
 
-def _is_a_place(name: str) -> bool:
-    return noun(name, "en").type == "LOC" or (fold(name) in shares("place") and fold(name) not in shares("ordinary"))
-
-
 class NamedChains:
     def __init__(self, mentions: Mentions, spans: Mapping[int, Span]) -> None:
         self.mentions, self.parse, self.spans = mentions, mentions.parse, spans
-        self.sport = topic(self.parse.terms).sport > SPORT
+        self.sport = teams.is_of_sport(self.parse)
         self.by_start = {c.core[0]: n for n, c in enumerate(mentions.candidates) if c.named and not c.nested}
 
     def chain(self, number: int, start: int, members: Sequence[int]) -> Chain | None:
@@ -91,27 +83,8 @@ class NamedChains:
         return commonest
 
     def _is_a_team(self, named: Sequence[tuple[int, Proper]], kind: EntityType) -> bool:
-        """In a story of sport, a place that wins, is beaten or is played for. One that things happen in is a place."""
-        parse, acting, lying = self.parse, 0, 0
-        if kind != "LOC" and not any(_is_a_place(self._spelling(name)) for _, name in named):
-            return False
-        for n, _ in named:
-            candidate = self.mentions.candidates[n]
-            if candidate.nested or not candidate.named:
-                continue
-            head = candidate.head
-            while parse.deps[head] == "conj":
-                head = parse.heads[head]
-            marks = [parse.heads[head]] if parse.deps[head] == "pobj" else []
-            marks += [child for child in parse.children[head] if parse.deps[child] == "case" and child < head]
-            preposition = parse.lower[marks[0]] if marks else ""
-            of_a_person = parse.deps[head] == "compound" and self._is_a_person(parse.heads[head])
-            acting += preposition in _PLAYING or parse.deps[head] in _ACTING or of_a_person
-            lying += preposition in ("in", "from", "at", "en", "desde")
-        return acting > lying
-
-    def _is_a_person(self, token: int) -> bool:
-        return noun(self.parse.lower[token], self.parse.lang, self.parse.tags[token] == "NNS").type == "PER"
+        placed = kind == "LOC" or any(teams.is_a_place(self._spelling(name)) for _, name in named)
+        return placed and teams.plays(self.parse, (self.mentions.candidates[n] for n, _ in named))
 
     def _spelling(self, name: Proper) -> str:
         return self.parse.text(name.start, name.end)

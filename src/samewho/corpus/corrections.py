@@ -33,18 +33,16 @@ def _keys(documents: Iterable[DocumentKey | Iterable[DocumentKey]]) -> list[str]
 
 def _with_contents(store: Store, key: str) -> list[str]:
     """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
-    # The source of a member or an attachment is its file's, with its own name after a slash.
-    inside = "SELECT id FROM documents WHERE instr(source, ? || '/') = 1"
     if (id := storable(key)) in store.documents:
         source = store.documents.get(id).source
-        return [id, *(store.column(inside, source) if source.lower().endswith(".eml") else ())]
+        return store.documents.read_from(source) if source.lower().endswith(".eml") else [id]
     try:
         path = Path(key).resolve()
         if path.is_dir():
             return [key]
     except (OSError, ValueError, RuntimeError):
         return [key]
-    return store.column(f"{inside} OR source = ?1", storable(str(path))) or [key]
+    return store.documents.read_from(storable(str(path))) or [key]
 
 
 class Correctable:

@@ -45,7 +45,7 @@ class _Table:
         # The last place is that of every term which is not listed.
         self.hashes = np.append(hashes[order], 1 << HASH_BITS)
         idf = np.log((statistics.documents + UNSEEN_DOCUMENTS + 1) / (np.append(counts[order], 1) + 0.5))
-        self.idf = idf.astype(np.float32)
+        self.idf: NDArray[np.float32] = idf.astype(np.float32)
         # The first place for each beginning of a hash. Few beginnings have two.
         bits = len(hashes).bit_length() + 2
         self.shift = HASH_BITS - bits

@@ -149,7 +149,8 @@ class Ingest:
         source, met = self._seen.get(document.id, (stored.source if stored else document.source, None))
         where = f"{document.source}, id {document.id!r}"
         if source != document.source:
-            return Skipped(where, f"the id is taken by a document from {source}; give --prefix to keep both")
+            remedy = "to keep both, resolve this file in a run of its own, with --prefix"
+            return Skipped(where, f"the id is taken by a document from {source}; {remedy}")
         if met and met != digest:
             return Skipped(where, "the id is repeated, and the first document with it was kept; give each its own")
         self._seen[document.id] = source, digest

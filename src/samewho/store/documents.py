@@ -37,6 +37,10 @@ class Documents:
         """The ids that were made from this file's path."""
         return self.db.column("SELECT id FROM documents WHERE source = ? AND place IS NOT NULL", source)
 
+    def read_from(self, file: str) -> list[str]:
+        """The ids of all that a file holds. A member's source is its file's, with its own name after a slash."""
+        return self.db.column("SELECT id FROM documents WHERE source = ?1 OR instr(source, ?1 || '/') = 1", file)
+
     def skipped_files(self) -> list[str]:
         return self.db.column("SELECT DISTINCT file FROM skipped WHERE file IS NOT NULL")
 

@@ -107,14 +107,12 @@ def read(source: Source, *, named: bool = False) -> Iterator[Item]:
         yield Skipped(source.place, reason(error, kind, begun))
 
 
-_PACKAGES = {"docx": "python-docx"}
-
-
 def reason(error: Exception, kind: Kind | None = None, begun: bool = False) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, ImportError) and kind and kind.extra:
-        return f"reading it needs the package {_PACKAGES.get(error.name or '', error.name)}; run: pip install 'samewho[{kind.extra}]'"
+        package = "python-docx" if error.name == "docx" else error.name
+        return f"reading it needs the package {package}; run: pip install 'samewho[{kind.extra}]'"
     cause = " ".join(str(getattr(error, "strerror", None) or error or type(error).__name__).split())[:200]
     if begun or isinstance(error, EOFError):
         return f"could not be read to its end ({cause}); get a whole copy"

@@ -105,6 +105,14 @@ def test_each_country_has_its_own_government():
     assert corpus.entity("Gobierno").type == "ORG"
 
 
+def test_a_country_does_not_join_a_body_with_its_initials():
+    union = "The United Steelworkers of America called a strike at the mill. The USA wants higher wages."
+    corpus = samewho.resolve(
+        [union, "Steel from the USA is dear since the strike.", "She lives in the United States."], lean=6
+    )
+    assert corpus.entity("United Steelworkers of America").id != corpus.entity("United States").id
+
+
 def test_common_abbreviations_are_no_entities():
     corpus = samewho.resolve(
         ["Ada Whitlock sold a TV and two DVDs at 14:00 GMT, as GDP fell.", "Murió en el siglo XIX."]

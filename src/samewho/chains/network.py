@@ -15,6 +15,8 @@ from scipy.sparse import csr_matrix
 from samewho.chains.codes import Codes, Floats, Indices
 
 _SLOT_BITS = 19
+# The hidden layers of all the rows of a register of names would take a gigabyte.
+_ROWS_AT_A_TIME = 50_000
 
 
 class Vocabulary:
@@ -106,6 +108,9 @@ class Network:
         return encoded.none @ self.weights["none"]
 
     def score(self, encoded: Encoded, rows: Rows) -> Floats:
+        if (count := len(rows.first)) > _ROWS_AT_A_TIME:
+            parts = np.array_split(np.arange(count), count // _ROWS_AT_A_TIME + 1)
+            return np.concatenate([self.score(encoded, rows.take(part)) for part in parts])
         hot = one_hot(self.row_words.number(rows.codes), len(self.row_words))
         hidden = self.row_layer(encoded, rows.first, rows.second, hot, rows.values)
         return self.output(encoded, rows.first, rows.second, self.top_layer(hidden), rows.values)

@@ -44,8 +44,11 @@ def owner_features(
     spellings = {summary.name for summary in summaries[: len(rows)]}
     uses = np.array([np.mean([not spellings.isdisjoint(m.summary.names) for m in party.sample]) for party in owners])
     users = uses * np.exp(owner_size)
-    plain = [is_plain_short_form(short.name, long.name) for long in longs]
-    linked = np.array([[party.sample[0].summary.link is not None] for party in shorts])
+    plain = np.array([is_plain_short_form(short.name, long.name) for long in longs])
+    personal = np.array([long.type == "PER" for long in longs])
+    kind_dropped = plain & ~personal & np.array([short.name in long.name for long in longs])
+    links = [party.sample[0].summary.link for party in shorts]
+    linked = np.array([[link is not None] for link in links])
     features: Features = {
         **prior,
         "mean": mean(context),
@@ -59,7 +62,7 @@ def owner_features(
         "share of its uses": users / (users.sum() + 1),
         "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
-        "owner is a person": np.array([long.type == "PER" for long in longs]),
+        "owner is a person": personal,
         "owner's ambiguity": np.array([ambiguity(long.name, long.type) for long in longs]),
         "owner's size": owner_size,
         "own size": short_size[:, None],
@@ -69,14 +72,13 @@ def owner_features(
             for name in ("other type", "one is a person", "other gender", "same document")
         },
         "linked alone": linked,
-        "only its kind is dropped": np.array(plain)
-        & np.array([short.name in long.name and long.type != "PER" for long in longs]),
+        "only its kind is dropped": kind_dropped,
     }
-    pieces = np.array(
-        [short.type != "PER" if long.type == "PER" else not own for long, own in zip(longs, plain, strict=True)]
-    )
+    pieces = np.where(personal, short.type != "PER", ~plain)
     outnumbers = short_size[:, None] - owner_size > math.log(_OUTNUMBERS)
-    return features, (mean(evidence.conflicts) > 0.5) | (outnumbers & (pieces | linked))
+    # One "USA" that joined the United Steelworkers of America would bring the whole country along.
+    places = np.array([[link is not None and link.type == "LOC"] for link in links])
+    return features, (mean(evidence.conflicts) > 0.5) | (outnumbers & (pieces | linked)) | (places & ~kind_dropped)
 
 
 def find_owners(

@@ -85,7 +85,8 @@ class Documents:
     def mentions_of(self, entity: str, documents: int = -1) -> list[Mention]:
         """Its mentions in its first so many documents, or in all."""
         sql = """SELECT number, id, text FROM documents WHERE number IN
-            (SELECT document FROM members JOIN summaries ON summaries.number = summary WHERE entity = ?) LIMIT ?"""
+            (SELECT DISTINCT document FROM members JOIN summaries ON summaries.number = summary WHERE entity = ?
+            ORDER BY summary LIMIT ?)"""
         with self.db.snapshot():
             return [
                 _mention(row, id, text)

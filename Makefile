@@ -24,7 +24,7 @@ models: $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the training data: make models DATA=FOLDER))
 	$(BIN)/python -m samewho.training "$(DATA)"
 
-# Takes about three hours on two cores. Each script also runs by itself.
+# Takes hours. Each script also runs by itself.
 SCRATCH ?= bench
 ACROSS := john-smith weps1 weps2 meantime-en meantime-es ecbplus gum wned-wiki lgl
 BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -30,16 +29,8 @@ def dask(folder, *arguments):
             process.kill()
 
 
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 @contextmanager
-def scheduler(folder):
+def scheduler(folder, until):
     file = folder / "scheduler.json"
     with dask(folder, "scheduler", "--port", 0, "--scheduler-file", file) as process:
         yield (
@@ -49,11 +40,11 @@ def scheduler(folder):
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+def cluster(tmp_path_factory, until):
     """One worker has two threads, as Dask would give it by default."""
     folder = tmp_path_factory.mktemp("cluster")
     with (
-        scheduler(folder) as (address, _),
+        scheduler(folder, until) as (address, _),
         dask(folder, "worker", address, "--no-nanny", "--nthreads", 1),
         dask(folder, "worker", address, "--no-nanny", "--nthreads", 2),
         Client(address, set_as_default=False) as client,
@@ -90,7 +81,7 @@ def test_a_worker_without_the_knowledge_base_says_so(cluster, tmp_path):
         list(runner.map(abs, [1]))
 
 
-def test_the_result_is_the_local_one_even_if_a_worker_is_killed(cluster, records, tmp_path):
+def test_the_result_is_the_local_one_even_if_a_worker_is_killed(cluster, records, tmp_path, until):
     address, client = cluster
     local = exported(samewho.resolve(records, jobs=1), tmp_path / "local.jsonl")
     assert exported(samewho.resolve(records, scheduler=address), tmp_path / "whole.jsonl") == local
@@ -108,8 +99,8 @@ def test_the_result_is_the_local_one_even_if_a_worker_is_killed(cluster, records
     assert len(client.nthreads()) == 1
 
 
-def test_a_run_waits_for_workers_and_says_when_its_scheduler_is_lost(stories, tmp_path):
-    with scheduler(tmp_path) as (address, process):
+def test_a_run_waits_for_workers_and_says_when_its_scheduler_is_lost(stories, tmp_path, until):
+    with scheduler(tmp_path, until) as (address, process):
         command = [sys.executable, "-m", "samewho", "resolve", stories, "--scheduler", address]
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
             assert "waiting for workers" in run.stderr.readline()

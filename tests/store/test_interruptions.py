@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -73,14 +72,6 @@ def test_a_killed_removal_happens_whole_or_not_at_all(news_store, tmp_path, stat
     assert all(each in (before, whole) for each in found)
 
 
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def proc(pid, name):
     try:
         return Path(f"/proc/{pid}/{name}").read_text()
@@ -95,7 +86,7 @@ def workers_of(parent):
 
 
 @pytest.mark.parametrize("victim", ["worker", "parent", "Ctrl-C"])
-def test_a_run_with_workers_ends_cleanly_and_resumes(victim, news, tmp_path, state):
+def test_a_run_with_workers_ends_cleanly_and_resumes(victim, news, tmp_path, state, until):
     path = tmp_path / "in.jsonl"
     path.write_text("\n".join(json.dumps(record | {"text": record["text"] + " " * 30_000}) for record in news))
     command = [sys.executable, "-m", "samewho", "resolve", path, "-o", tmp_path / "s.db", "--jobs", "2"]

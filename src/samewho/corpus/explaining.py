@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samewho.entities.explanation import Reason, reasons
+from samewho.entities.similarity import bags
 from samewho.model import InputError, Mention, NotFoundError
 from samewho.model.summary import Member
 from samewho.store import Store
-from samewho.store.browsing import Browsing
 
 # The words of the evidence are spelt as in this many characters of a document.
 _SPELLED_FROM = 100_000
@@ -46,7 +46,8 @@ def _member(store: Store, mention: Mention) -> Member | None:
 
 def evidence_on(store: Store, a: Member, b: Member) -> list[Reason]:
     text = store.documents.opening(a.summary.document, _SPELLED_FROM)
-    return reasons(a, b, Browsing(store).statistics(), text)
+    terms = {term for member in (a, b) for bag in bags(member) for term in bag.split()}
+    return reasons(a, b, store.clusters.statistics(terms), text)
 
 
 def explain(store: Store, first: str, second: str) -> Explanation:

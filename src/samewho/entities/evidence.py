@@ -83,15 +83,11 @@ def gather(
     equal, both = left == right, (left > 0) & (right > 0)
     same, other = (dict(zip(_ATTRIBUTES, found, strict=True)) for found in (equal & both, ~equal & both))
     scores, conflicts = name_table(summaries, rows, columns)
-    role, brevity = (
-        lengths[VIEWS.index("role")] > 0,
-        1 / np.sqrt(1 + lengths[VIEWS.index("document")], dtype=np.float32),
-    )
+    role = lengths[VIEWS.index("role")] > 0
+    brevity = 1 / np.sqrt(1 + lengths[VIEWS.index("document")], dtype=np.float32)
     work = np.array([fields(summary) for summary in summaries], np.int32)
-    shared_work, both_work = (
-        work[rows, None] & work[None, columns] > 0,
-        (work[rows, None] > 0) & (work[None, columns] > 0),
-    )
+    shared_work = work[rows, None] & work[None, columns] > 0
+    both_work = (work[rows, None] > 0) & (work[None, columns] > 0)
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.

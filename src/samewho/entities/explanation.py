@@ -1,7 +1,6 @@
 """The evidence on two summaries, in words."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from samewho.entities.evidence import COPY, gather
 from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, bags
 from samewho.lexicon.nouns import is_a_kind
-from samewho.lexicon.terms import terms, terms_of_name
+from samewho.lexicon.terms import spellings, terms
 from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import ambiguity, compare, shared_type
 
@@ -17,7 +16,6 @@ from samewho.names import ambiguity, compare, shared_type
 Reason = tuple[bool, str]
 
 _SHOWN = 6
-_WORD = re.compile(r"[^\W_]{2,40}")
 # The logarithm of a name's bearers above which it is called common, and below which rare.
 _COMMON, _RARE = 3.0, 1.5
 # Documents whose cosine is below this have next to nothing in common.
@@ -26,9 +24,7 @@ _UNRELATED = 0.03
 
 def reasons(a: Member, b: Member, statistics: Statistics, text: str) -> list[Reason]:
     """`text` is that of either document. Shared words are shown as it spells them."""
-    words = reversed(dict.fromkeys(_WORD.findall(text)))
-    spellings = {term: word for word in words for term in terms_of_name(word)}
-    return [*_names(a.summary, b.summary), *_attributes(a.summary, b.summary), *_contexts(a, b, statistics, spellings)]
+    return [*_names(a.summary, b.summary), *_attributes(a.summary, b.summary), *_contexts(a, b, statistics, text)]
 
 
 def _quoted(phrases: Iterable[str]) -> str:
@@ -72,17 +68,15 @@ def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
         yield False, f"Their lines of work differ: {_quoted(a.descriptions[:2])} against {_quoted(b.descriptions[:2])}."
 
 
-def _contexts(a: Member, b: Member, statistics: Statistics, spellings: Mapping[str, str]) -> Iterator[Reason]:
+def _contexts(a: Member, b: Member, statistics: Statistics, text: str) -> Iterator[Reason]:
+    written = spellings(text)
     own = {*terms(a.summary.name), *terms(b.summary.name)}
     both = [[set(bag.split()) for bag in bags(member)] for member in (a, b)]
     shared = {view: x & y - own for view, x, y in zip(VIEWS, *both, strict=True)}
-    # The corpus's counts may be read a term at a time, so only those of these two are asked for.
-    counts = {term: statistics.frequencies.get(term, 1) for term in set[str]().union(*both[0], *both[1])}
-    statistics = Statistics(statistics.documents, counts)
     rarest = {view: sorted(found, key=lambda t: (-statistics.idf(t), t)) for view, found in shared.items()}
 
     def spelt(found: Iterable[str]) -> str:
-        return _quoted(spellings.get(term, term) for term in found)
+        return _quoted(written.get(term, term) for term in found)
 
     theirs = {other.name for other in b.cast}
     company = [other.name for other in a.cast if other.name in theirs and own.isdisjoint(terms(other.name))]

@@ -1,4 +1,4 @@
-"""Terms as integers, straight from their bytes. Making and looking up a string for each took most of clustering."""
+"""Terms as integers, straight from their bytes. That is far quicker than a string and a look-up for each."""
 
 from weakref import WeakKeyDictionary
 

@@ -217,7 +217,7 @@ class _Finder:
         if name.label == "NORP" and (
             before.label == "NORP" or (not before.label and last.lower().endswith(("al", "an")))
         ):
-            # "Liberal Democrat", unlike "Iraqi Kurd"
+            # An adjective and a group: "Liberal Democrat" or "Roman Catholic", unlike "Iraqi Kurd".
             return not (is_demonym(last, parse.lang) or is_demonym(words[0], parse.lang))
         if before.end - before.start == 1 and name.type in ("PER", None) and given_name_share(last) > 0:
             return before.type != "LOC" or name.type is None or not self._is_place(before)

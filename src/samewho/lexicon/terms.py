@@ -32,6 +32,11 @@ def terms_of_name(name: str) -> tuple[str, ...]:
     return tuple(terms(name))
 
 
+def spellings(text: str) -> dict[str, str]:
+    """Each term, with the first word of the text that gives it."""
+    return {term: word for word in reversed(dict.fromkeys(_WORD.findall(text))) for term in _terms_of_word(word)}
+
+
 def searchable(name: str) -> str:
     """The form in which names are searched: no case, accents or dots, and single spaces."""
     return " ".join(fold(name).replace(".", "").split())

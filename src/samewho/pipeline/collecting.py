@@ -1,4 +1,4 @@
-"""Python's collector of cycles would take a sixth of a run, which makes millions of objects and hardly a cycle."""
+"""Python's collector of cycles wastes time in a run, which makes millions of objects and hardly a cycle."""
 
 import gc
 from collections.abc import Iterator

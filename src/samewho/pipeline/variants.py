@@ -48,7 +48,7 @@ class _Table:
             yield from zip(self._keys[some].tolist(), numbers[self._places[some]].tolist(), strict=True)
 
     def earlier(self, found: Sequence[_Keys]) -> Iterator[list[Name]]:
-        """Each name's candidates among those before it. A query for each would take ten times as long."""
+        """Each name's candidates among those before it. A query for each would be slower."""
         for first in range(0, len(found), _NAMES_A_TASK):
             lookups = [lookup for _, lookup in found[first : first + _NAMES_A_TASK]]
             keys = np.frombuffer(b"".join(lookups), np.int64)

@@ -1,11 +1,10 @@
 """What a reader asks of a store: lists in pages, where an entity appears, and with whom."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from samewho.model import Document, Entity, Mention
-from samewho.model.summary import Statistics
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
 from samewho.store.documents import _MENTIONS, SETTLED, _mention
@@ -29,22 +28,6 @@ class Heading(NamedTuple):
     lang: str
     metadata: dict[str, Any]
     opening: str
-
-
-class _Frequencies(Mapping[str, int]):
-    def __init__(self, store: Store) -> None:
-        self.db = store
-
-    def __getitem__(self, term: str) -> int:
-        if found := self.db.value("SELECT documents FROM terms WHERE term = ? AND documents > 1", term):
-            return int(found)
-        raise KeyError(term)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.db.column("SELECT term FROM terms WHERE documents > 1"))
-
-    def __len__(self) -> int:
-        return int(self.db.value("SELECT count(*) FROM terms WHERE documents > 1"))
 
 
 class Browsing:
@@ -101,10 +84,6 @@ class Browsing:
     def count_documents(self, summaries: Sequence[int]) -> int:
         sql = "SELECT count(DISTINCT document) FROM json_each(?) j CROSS JOIN summaries ON number = j.value"
         return int(self.db.value(sql, listed(summaries)))
-
-    def statistics(self) -> Statistics:
-        """As clustering has them, but read a term at a time. Two documents use few of the terms."""
-        return Statistics(self.db.value("SELECT count(*) FROM documents"), _Frequencies(self.db))
 
     def entities_in(self, documents: Sequence[int]) -> list[tuple[int, str]]:
         sql = f"""SELECT DISTINCT document, entity FROM summaries JOIN members ON summary = number

@@ -40,9 +40,11 @@ class Clusters:
     def __init__(self, database: Database) -> None:
         self.db = database
 
-    def statistics(self) -> Statistics:
-        frequencies = dict(self.db.execute("SELECT term, documents FROM terms WHERE documents > 1").fetchall())
-        return Statistics(self.db.value("SELECT count(*) FROM documents"), frequencies)
+    def statistics(self, terms: Iterable[str] | None = None) -> Statistics:
+        """Of these terms, or of all."""
+        sql = "SELECT term, documents FROM terms WHERE documents > 1"
+        rows = self.db.execute(sql) if terms is None else self.db.execute(f"{sql} AND term {AMONG}", listed(terms))
+        return Statistics(self.db.value("SELECT count(*) FROM documents"), dict(rows.fetchall()))
 
     def of_names(self, names: Iterable[int]) -> Iterator[Membership]:
         return self._memberships("s.name", names)

@@ -19,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from samewho.core import Document, Settings
+from samewho.core.crocs import CrocsSettings
+from samewho.core.summary import Member, Neighbour
 from samewho.entities.crocs import cluster_as_published
 from samewho.entities.in_memory import statistics_of
 from samewho.knowledge import THETA
-from samewho.model import Document, Settings
-from samewho.model.crocs import CrocsSettings
-from samewho.model.summary import Member, Neighbour
 from samewho.pipeline.namesakes import members_of
 from samewho.scoring.metrics import score_chains
 from samewho.store.packing import pack_summary, unpack_summary

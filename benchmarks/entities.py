@@ -18,10 +18,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from yardstick_sets import answering, gold_path, load_yardstick
 
+from samewho.core import Document, Settings
 from samewho.entities.clustering import cluster
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
-from samewho.model import Document, Settings
 from samewho.pipeline import namesakes
 from samewho.pipeline.analysis import Analyser
 from samewho.training import disguises

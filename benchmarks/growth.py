@@ -18,8 +18,8 @@ from pathlib import Path
 from yardstick_sets import answering, gold_path, load_yardstick
 
 import samewho
+from samewho.core import Settings
 from samewho.export.records import mention_record
-from samewho.model import Settings
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Workers

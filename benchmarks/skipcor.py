@@ -24,8 +24,8 @@ from samewho.chains.linking import blocks, link_as_published
 from samewho.chains.merging import agglomerate
 from samewho.chains.schemes import Scheme
 from samewho.chains.skipcor import SKIPS, Sequences, SkipCor
-from samewho.model import Lang
-from samewho.model.labelled import Labelled
+from samewho.core import Lang
+from samewho.core.labelled import Labelled
 from samewho.pipeline.progress import Progress
 from samewho.read.labelled import read_labelled, read_litbank
 from samewho.scoring.metrics import score_chains

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samewho.core import Analysis, Document, Settings
+from samewho.core.batches import batched
+from samewho.core.summary import Context, Summary
 from samewho.lexicon.name_frequencies import shares
-from samewho.model import Analysis, Document, Settings
-from samewho.model.batches import batched
-from samewho.model.summary import Context, Summary
 from samewho.names import normal_form
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.remembered import adopt

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import DisjointSet
 
-from samewho.model.sets import DisjointSets
+from samewho.core.sets import DisjointSets
 
 
 @given(st.lists(st.tuples(st.integers(0, 19), st.integers(0, 19))))

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from samewho.core import Document, Entity, Mention, SamewhoError
     from samewho.corpus import Corpus, open, resolve
     from samewho.corpus.linking import link
-    from samewho.model import Document, Entity, Mention, SamewhoError
     from samewho.names import match
 
 __all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "link", "match", "open", "resolve"]
@@ -14,7 +14,7 @@ __all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "link", "m
 # Each name is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
 _HOMES = {
     **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus"),
-    **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.model"),
+    **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.core"),
     "link": "samewho.corpus.linking",
     "match": "samewho.names",
 }

@@ -12,7 +12,7 @@ from scipy.special import expit
 from samewho.chains.linking import link_as_published
 from samewho.chains.merging import agglomerate
 from samewho.chains.skipcor import START, SkipCor, labels, skip_mention_sequences
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.pipeline.analysis import parser
 from samewho.training import crfs
 from samewho.training.published import System, gold_lessons, train_published

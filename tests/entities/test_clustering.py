@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samewho
+from samewho.core import Document, Settings
+from samewho.core.summary import Member, Statistics, Summary
 from samewho.entities import clustering, hashing, similarity
 from samewho.entities.clustering import ALL_PAIRS, cluster
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
-from samewho.model import Document, Settings
-from samewho.model.summary import Member, Statistics, Summary
 from samewho.pipeline.analysis import Analyser
 
 

@@ -11,15 +11,15 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 from scipy.stats import norm
 
+from samewho.core import InputError, SamewhoError
+from samewho.core.crocs import CrocsSettings
+from samewho.core.summary import Link, Member, Neighbour, Statistics, Summary
 from samewho.entities.crocs import cluster_as_published
 from samewho.entities.crocs.semsums import Semsum, semsum
 from samewho.entities.crocs.similarity import Similarities
 from samewho.entities.crocs.splitting import MOST_UNSAMPLED, top_down
 from samewho.entities.crocs.stopping import bic, worth_splitting
 from samewho.lexicon.terms import terms
-from samewho.model import InputError, SamewhoError
-from samewho.model.crocs import CrocsSettings
-from samewho.model.summary import Link, Member, Neighbour, Statistics, Summary
 from samewho.names.phrases import partial_match, positions
 
 EVEN = Statistics(100, {})

@@ -17,11 +17,11 @@ from udapi.block.read.conll2012 import Conll2012
 
 import samewho
 from samewho.cli.export import Format
+from samewho.core import Document, Entity, InputError, Mention
 from samewho.corpus.exporting import FORMATS
 from samewho.export import conll, graph, tables
 from samewho.export.records import json_line
 from samewho.export.sentences import Token, sentences
-from samewho.model import Document, Entity, InputError, Mention
 from samewho.read.labelled import read_labelled
 
 

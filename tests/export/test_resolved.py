@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samewho
+from samewho.core import Document, Mention
 from samewho.export.resolved import resolved_text
 from samewho.lexicon import LEXICONS
-from samewho.model import Document, Mention
 
 TYPES = {"P": "PER", "O": "ORG", "L": "LOC"}
 

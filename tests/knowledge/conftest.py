@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from samewho.core.summary import Context, Summary
 from samewho.knowledge import THETA, open_knowledge
 from samewho.knowledge.build import build_index
 from samewho.lexicon.terms import terms
-from samewho.model.summary import Context, Summary
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from samewho.core import InputError
 from samewho.knowledge.build import Filters, build_index
 from samewho.knowledge.record import Record
-from samewho.model import InputError
 
 DBPEDIA = """\
 <http://dbpedia.org/resource/Ashby_(band)> <http://www.w3.org/2000/01/rdf-schema#label> "Ashby (band)"@en .

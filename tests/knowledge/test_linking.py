@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from samewho.cli.kb import kb
+from samewho.core import InputError
+from samewho.core.summary import Context
 from samewho.knowledge.index import Index
-from samewho.model import InputError
-from samewho.model.summary import Context
 
 WORLD = [
     {"id": "Q1", "name": "John Smith", "type": "PER", "gender": "male", "popularity": 51,

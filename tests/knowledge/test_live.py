@@ -10,9 +10,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from samewho.core.summary import Context
 from samewho.knowledge import Knowledge
 from samewho.knowledge.live import LiveWikidata
-from samewho.model.summary import Context
 
 MAXLAG = {"error": {"code": "maxlag", "info": "Waiting for a database: 7 seconds lagged", "lag": 7}}
 

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
+from samewho.core.summary import Context
 from samewho.knowledge import open_knowledge
 from samewho.lexicon.demonyms import is_demonym
-from samewho.model.summary import Context
 
 
 @pytest.fixture

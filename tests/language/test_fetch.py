@@ -1,7 +1,7 @@
 import pytest
 
+from samewho.core import ModelError
 from samewho.language import fetch, pipelines
-from samewho.model import ModelError
 
 
 def test_a_package_with_another_checksum_is_refused_and_leaves_nothing(tmp_path, monkeypatch):

@@ -16,11 +16,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
+from samewho.core import ModelError
 from samewho.language import pipelines
 from samewho.language.forward import compiled, network, tokenizer, words
 from samewho.language.forward.layers import Convolution, Linear, Maxout
 from samewho.language.parser import Parser
-from samewho.model import ModelError
 
 # The long passages are from the Gettysburg Address and Don Quixote.
 TEXTS = {

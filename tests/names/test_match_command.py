@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from samewho.cli.match import match
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.read.name_pairs import read_aliases, read_pairs
 
 app = typer.Typer()

@@ -16,7 +16,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 import samewho
-from samewho.model import Document
+from samewho.core import Document
 from samewho.read.inputs import Reader
 from samewho.read.mending import mend
 

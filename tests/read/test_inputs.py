@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewho.model import Document, InputError, Skipped
+from samewho.core import Document, InputError, Skipped
 from samewho.read.inputs import Reader
 from samewho.store import Store
 

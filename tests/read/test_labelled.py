@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.read.labelled import read_gap, read_labelled, read_litbank
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewho.model import Document
+from samewho.core import Document
 from samewho.read.inputs import Reader
 
 FIRST = 'Inés Olabarri, the mayor, said "no"; then, at last, she left.\nNobody, it seems, followed, or, cared.'

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.scoring import assignment
 from samewho.scoring.metrics import score_chains
 

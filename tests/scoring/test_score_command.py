@@ -8,7 +8,7 @@ import typer
 from typer.testing import CliRunner
 
 from samewho.cli.score import score
-from samewho.model import InputError
+from samewho.core import InputError
 
 app = typer.Typer()
 app.command()(score)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samewho
+from samewho.core import InputError, NotFoundError
+from samewho.core.decisions import Ruling
 from samewho.entities.constraints import constrain
-from samewho.model import InputError, NotFoundError
-from samewho.model.decisions import Ruling
 
 MARISOL, JENNY, ILSE = "Marisol Halloran", "Jenny Halloran", "Ilse Varnhagen"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import samewho
+from samewho.core import StoreError
 from samewho.corpus import reading
-from samewho.model import StoreError
 from samewho.pipeline.crossing import Crossing
 from samewho.store import lock
 from samewho.store.database import Database

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import samewho
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.pipeline import extending, variants
 from samewho.pipeline.analysis import Analyser
 

@@ -10,7 +10,7 @@ import pytest
 
 import samewho
 from samewho.chains.models import FORMAT, ChainModel
-from samewho.model import InputError, ModelError
+from samewho.core import InputError, ModelError
 from samewho.pipeline.analysis import load_models, shipped_model
 from samewho.pipeline.progress import Progress
 from samewho.read.labelled import read_labelled

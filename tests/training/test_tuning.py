@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 import samewho
 from samewho.cli.tune import tune as command
-from samewho.model import InputError, Settings
-from samewho.model.crocs import CrocsSettings
+from samewho.core import InputError, Settings
+from samewho.core.crocs import CrocsSettings
 from samewho.pipeline.progress import Progress
 from samewho.read.labelled import read_labelled
 from samewho.read.settings import read_settings

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from samewho.core.summary import Chain
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
 from samewho.lexicon.nouns import common_words
-from samewho.model.summary import Chain
 from samewho.names import is_plain_short_form, looks_personal
 
 

@@ -11,10 +11,10 @@ from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, en
 from samewho.chains.network import Nodes
 from samewho.chains.schemes import Scheme
 from samewho.chains.traits import describe
+from samewho.core import TYPES
 from samewho.language.candidates import Candidate, clause
 from samewho.language.parse import Parse
 from samewho.language.quotes import find_quotes
-from samewho.model import TYPES
 
 # The width of spaCy's contextual vectors in the pipelines that we train with.
 VECTOR_WIDTH = 96

@@ -11,7 +11,7 @@ from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
 from samewho.chains.traits import Traits
-from samewho.model.sets import DisjointSets
+from samewho.core.sets import DisjointSets
 from samewho.names import is_plain_short_form
 
 # The names of a chain that a new one is checked against.

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from samewho.chains.codes import Floats
 from samewho.chains.network import Network, Vocabulary
 from samewho.chains.skipcor import BITS, SkipCor
-from samewho.model import LANGUAGES, Lang, ModelError
+from samewho.core import LANGUAGES, Lang, ModelError
 
 # Raise this when the arrays, or any feature function that they were fitted to, change.
 FORMAT = 1

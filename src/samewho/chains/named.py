@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from samewho.chains import teams
 from samewho.chains.mentions import Mentions
+from samewho.core import EntityType, Gender, Span
+from samewho.core.summary import Chain
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
@@ -13,8 +15,6 @@ from samewho.lexicon.name_frequencies import given_name_share, shares
 from samewho.lexicon.name_things import COMMON_ABBREVIATIONS
 from samewho.lexicon.name_words import TITLES, fold
 from samewho.lexicon.nouns import is_a_kind
-from samewho.model import EntityType, Gender, Span
-from samewho.model.summary import Chain
 from samewho.names import compare
 
 MOST_DESCRIPTIONS = 8

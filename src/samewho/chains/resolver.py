@@ -10,12 +10,12 @@ from samewho.chains.mentions import Mentions
 from samewho.chains.models import ChainModel
 from samewho.chains.named import NamedChains, name_within
 from samewho.chains.schemes import Scheme
+from samewho.core import Mention, Span
+from samewho.core.summary import Chain
 from samewho.language.candidates import find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
-from samewho.model import Mention, Span
-from samewho.model.summary import Chain
 
 
 @dataclass(frozen=True, slots=True)

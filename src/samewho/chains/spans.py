@@ -9,7 +9,7 @@ from samewho.chains.codes import Indices
 from samewho.chains.edges import edge_rows
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Network, probabilities, ranks
-from samewho.model import Span
+from samewho.core import Span
 
 # A phrase is extended only as far as it is this likely to reach. Spanish phrases run on through long modifiers whose
 # attachment is often in doubt, and a span that is too long takes in others' words. Chosen on the development splits.

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samewho.core import EntityType, Gender
 from samewho.language.candidates import Candidate
 from samewho.language.capitals import FAMILIAR_NAME
 from samewho.language.parse import Parse
@@ -12,7 +13,6 @@ from samewho.lexicon.grammar import Number
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import FEMALE_TITLES, LEGAL_FORMS, MALE_TITLES, PARTICLES, TITLES, fold
 from samewho.lexicon.nouns import Noun, common_words, noun
-from samewho.model import EntityType, Gender
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB"})
 # Words further from the head than this seldom tell one referent from another.

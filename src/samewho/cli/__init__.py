@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, serve, train, tune
-from samewho.model import SamewhoError
+from samewho.core import SamewhoError
 
 app = typer.Typer(
     help="Who is who across your documents.",

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from samewho.core import Entity
 from samewho.export.highlight import placed_passages, printable, whereabouts
 from samewho.export.records import entity_record, json_line, mention_record
-from samewho.model import Entity
 
 if TYPE_CHECKING:
     from samewho.corpus import Corpus

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from samewho.cli.browse import AsJson, StorePath
+from samewho.core import Entity
+from samewho.core.decisions import Decision
 from samewho.export.highlight import printable
 from samewho.export.records import entity_record, json_line
 from samewho.export.wording import counted
-from samewho.model import Entity
-from samewho.model.decisions import Decision
 
 EntityKey = Annotated[str, typer.Argument(metavar="ENTITY", help="An id, or a name that only one entity has.")]
 Author = Annotated[str | None, typer.Option(help="Who decides. [default: your login name]")]

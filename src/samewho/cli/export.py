@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewho.cli.browse import StorePath
-from samewho.model import InputError
+from samewho.core import InputError
 
 Format = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved", "html"]
 

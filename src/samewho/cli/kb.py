@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from samewho.model import LANGUAGES
+from samewho.core import LANGUAGES
 
 kb = typer.Typer(help="Build and query knowledge bases.", no_args_is_help=True, rich_markup_mode=None)
 

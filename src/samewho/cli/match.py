@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samewho.model import InputError
+from samewho.core import InputError
 
 if TYPE_CHECKING:
     from samewho.names import Match

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from samewho.core import InputError, Lang, Report
 from samewho.export.wording import counted
-from samewho.model import InputError, Lang, Report
 
 if TYPE_CHECKING:
     from samewho.corpus import Corpus

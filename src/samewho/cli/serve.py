@@ -7,7 +7,7 @@ import typer
 
 from samewho.cli.browse import StorePath
 from samewho.cli.corrections import Author
-from samewho.model import SamewhoError
+from samewho.core import SamewhoError
 
 
 def serve(

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
 
+from samewho.core import Skipped
 from samewho.export.highlight import printable
-from samewho.model import Skipped
 from samewho.pipeline.progress import Progress
 
 # More warnings than this would bury the rest of the output. The store keeps them all.

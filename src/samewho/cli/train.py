@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from samewho.cli.resolve import Jobs
+from samewho.core import Lang
 from samewho.export.wording import counted
-from samewho.model import Lang
 
 
 def train(

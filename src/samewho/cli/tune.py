@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from samewho.cli.resolve import Entities, Jobs, KnowledgeBases, Language, SettingsFile
-from samewho.model import InputError
+from samewho.core import InputError
 
 
 def tune(

@@ -7,10 +7,10 @@ from itertools import accumulate, groupby
 
 from spacy.tokens import Doc
 
+from samewho.core import Lang
 from samewho.language.layout import Piece, pieces
 from samewho.language.parse import Parse
 from samewho.language.parser import assemble
-from samewho.model import Lang
 
 # Our English rules read the labels of spaCy's own pipelines. These betray a Universal Dependencies parser.
 _FOREIGN_LABELS = frozenset({"obj", "obl", "nmod:poss", "cop"})

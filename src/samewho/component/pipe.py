@@ -14,9 +14,9 @@ from spacy.tokens import Doc, SpanGroup
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import resolve_chains
 from samewho.component.parses import is_usable, parse_of
+from samewho.core import LANGUAGES, Document, Lang, Mention, ModelError
 from samewho.export.resolved import resolved_text
 from samewho.language.parser import pipeline_name
-from samewho.model import LANGUAGES, Document, Lang, Mention, ModelError
 from samewho.pipeline.analysis import parser, shipped_model
 
 _MODEL_FILE = "model.npz"

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, Self, TypedDict, Unpack
 
+from samewho.core import TYPES, Document, Entity, InputError, Lang, NotFoundError, Report, Settings
+from samewho.core.crocs import CrocsSettings
 from samewho.corpus.corrections import Correctable
 from samewho.corpus.views import View
 from samewho.lexicon.terms import searchable
-from samewho.model import TYPES, Document, Entity, InputError, Lang, NotFoundError, Report, Settings
-from samewho.model.crocs import CrocsSettings
 from samewho.pipeline.progress import Progress
 from samewho.read.inputs import Input, Reader
 from samewho.read.settings import read_settings

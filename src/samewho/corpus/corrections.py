@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samewho.core import Document, Entity, InputError
+from samewho.core.decisions import Decision
 from samewho.lexicon.terms import searchable
-from samewho.model import Document, Entity, InputError
-from samewho.model.decisions import Decision
 from samewho.pipeline.progress import Progress
 from samewho.read.decoding import storable
 from samewho.store import Store

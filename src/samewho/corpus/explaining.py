@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from samewho.core import InputError, Mention, NotFoundError
+from samewho.core.summary import Member
 from samewho.entities.explanation import Reason, reasons
 from samewho.entities.similarity import bags
-from samewho.model import InputError, Mention, NotFoundError
-from samewho.model.summary import Member
 from samewho.store import Store
 
 # The words of the evidence are spelt as in this many characters of a document.

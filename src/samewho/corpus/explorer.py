@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from samewho.core import LANGUAGES, InputError
+from samewho.core.decisions import Decision
 from samewho.corpus import Corpus, exploring, resolve, reviewing
 from samewho.corpus.exporting import entities_in
 from samewho.corpus.perusing import Part
 from samewho.export.records import document_record
-from samewho.model import LANGUAGES, InputError
-from samewho.model.decisions import Decision
 from samewho.pipeline.remembered import remembered
 from samewho.store import Store
 

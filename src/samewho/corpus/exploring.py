@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import combinations
 from typing import Generic, NamedTuple, TypeVar
 
+from samewho.core import TYPES, Document, Entity, InputError, NotFoundError
+from samewho.core.decisions import Decision
 from samewho.corpus.timeline import Period, iso_date, timeline
 from samewho.entities.clustering import spread
 from samewho.export.highlight import title_of
 from samewho.lexicon.terms import searchable
-from samewho.model import TYPES, Document, Entity, InputError, NotFoundError
-from samewho.model.decisions import Decision
 from samewho.store import Store
 from samewho.store.browsing import ORDERS, Browsing
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from samewho.core import Document, Entity, InputError
 from samewho.export import conll, graph, tables
 from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
 from samewho.export.sentences import Token, sentences
-from samewho.model import Document, Entity, InputError
 from samewho.store import Store
 from samewho.store.browsing import Browsing
 

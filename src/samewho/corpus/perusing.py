@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from samewho.core import Document, Entity, Mention, NotFoundError
 from samewho.corpus import exploring
 from samewho.corpus.explaining import evidence_on
 from samewho.corpus.exploring import Appearance, Page, appearances_of, date_of
 from samewho.entities.explanation import Reason
 from samewho.export.highlight import title_of
-from samewho.model import Document, Entity, Mention, NotFoundError
 from samewho.store import Store
 from samewho.store.browsing import Browsing
 

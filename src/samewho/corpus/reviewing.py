@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+from samewho.core import Entity, InputError, NotFoundError, StoreError
+from samewho.core.batches import batched
+from samewho.core.decisions import Decision
 from samewho.corpus.exploring import Appearance, Page, appearances_of
 from samewho.corpus.perusing import evidence
 from samewho.entities.clustering import spread
 from samewho.entities.explanation import Reason
-from samewho.model import Entity, InputError, NotFoundError, StoreError
-from samewho.model.batches import batched
-from samewho.model.decisions import Decision
 from samewho.pipeline.corrections import Corrector, correcting
 from samewho.store import Store
 from samewho.store.browsing import Browsing

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from samewho.model import EntityType
+from samewho.core import EntityType
 from samewho.names import Aliases, compare
 
 Typed = tuple[str, EntityType]

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from samewho.core.summary import Member, Statistics
 from samewho.entities.bisection import bisect
 from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
@@ -13,7 +14,6 @@ from samewho.entities.merges import caution, cut, grow
 from samewho.entities.profiles import agreed_link
 from samewho.entities.shortcut import LARGE, settled_by_name
 from samewho.entities.similarity import Vectors
-from samewho.model.summary import Member, Statistics
 
 T = TypeVar("T")
 

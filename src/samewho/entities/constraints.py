@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from samewho.model.decisions import Ruling
+from samewho.core.decisions import Ruling
 
 # Given some summaries and several parties, tells which party each summary is most like.
 Choose = Callable[[Sequence[int], Sequence[Sequence[int]]], Sequence[int]]

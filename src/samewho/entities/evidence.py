@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core.summary import Member, Statistics, Summary
 from samewho.entities.calibration import Features
 from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
 from samewho.lexicon.nouns import is_a_kind
-from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import compare, shared_type
 
 # Documents that are this alike are copies of one article.

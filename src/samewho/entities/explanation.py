@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from samewho.core.summary import Member, Statistics, Summary
 from samewho.entities.evidence import COPY, gather
 from samewho.entities.fields import fields
 from samewho.entities.similarity import VIEWS, bags
 from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import spellings, terms
-from samewho.model.summary import Member, Statistics, Summary
 from samewho.names import ambiguity, compare, shared_type
 
 # Whether a reason speaks for one entity or against, and the reason.

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from samewho.core import Lang
+from samewho.core.summary import Summary
 from samewho.lexicon.nouns import noun
-from samewho.model import Lang
-from samewho.model.summary import Summary
 
 # English nouns whose synsets head the lines of work that WordNet tells apart. Anyone may also be a father or a fan.
 _HEADS = (

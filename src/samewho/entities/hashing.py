@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.model.summary import Statistics
+from samewho.core.summary import Statistics
 
 HASH_BITS = 38
 # Among a few documents, any word that two share would look common. So idf counts this many more, which share nothing.

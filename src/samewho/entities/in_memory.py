@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from samewho.core.summary import Member, Statistics
 from samewho.entities.blocking import relate
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import Group, cluster, spread
 from samewho.entities.evidence import Party
 from samewho.entities.owners import find_owners
-from samewho.model.summary import Member, Statistics
 from samewho.names import Aliases, NameIndex, normal_form
 
 

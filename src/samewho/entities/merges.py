@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core.summary import Summary
 from samewho.entities.calibration import Features, log_odds
 from samewho.entities.evidence import COPY, Evidence, Party
 from samewho.entities.similarity import VIEWS
 from samewho.lexicon.nouns import is_a_kind
-from samewho.model.summary import Summary
 from samewho.names import ambiguity, is_everyday
 
 # A name is rare in so far as the logarithm of its bearers is below this.

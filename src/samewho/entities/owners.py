@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core.summary import Statistics
 from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Party, gather
 from samewho.entities.merges import CAUTION, name_features
-from samewho.model.summary import Statistics
 from samewho.names import ambiguity, is_plain_short_form
 
 # Only this many owners are considered, those with the most documents; and this many short forms at a time.

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from samewho.core import Entity, EntityType
+from samewho.core.summary import Link, Member, Statistics, Summary
 from samewho.lexicon.name_frequencies import given_name_share
 from samewho.lexicon.terms import terms_of_name
-from samewho.model import Entity, EntityType
-from samewho.model.summary import Link, Member, Statistics, Summary
 from samewho.names import looks_personal, normal_form
 
 MOST_KEYPHRASES = 8

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import reduce
 from operator import or_
 
+from samewho.core.summary import Member, Summary
 from samewho.entities.fields import fields
-from samewho.model.summary import Member, Summary
 
 # A smaller block is always compared in full, which gives each member a confidence of its own.
 LARGE = 200

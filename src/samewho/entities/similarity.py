@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core.summary import Lines, Member, Statistics
 from samewho.entities.bisection import Items, Similarity
 from samewho.entities.hashing import HASH_BITS, hash_terms, idf_of
 from samewho.lexicon.terms import terms
-from samewho.model.summary import Lines, Member, Statistics
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from samewho.core import EntityType, Gender, Lang
+from samewho.core.summary import Cast, Chain, Context, Lines, Member, Neighbour, Summary
 from samewho.lexicon.nouns import is_a_kind
-from samewho.model import EntityType, Gender, Lang
-from samewho.model.summary import Cast, Chain, Context, Lines, Member, Neighbour, Summary
 from samewho.names import NameIndex, compare, normal_form
 
 MOST_DESCRIPTIONS = 8

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from urllib.parse import quote
 
+from samewho.core import Document, Entity
 from samewho.export.highlight import printable
 from samewho.export.sentences import Placed, Sentence
-from samewho.model import Document, Entity
 
 Parsed = Iterable[tuple[Document, Sequence[Sentence]]]
 

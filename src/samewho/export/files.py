@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from samewho.model import InputError
+from samewho.core import InputError
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import combinations, groupby
 from xml.sax.saxutils import escape, quoteattr
 
-from samewho.model import Document, Entity
+from samewho.core import Document, Entity
 
 # A document with more entities is a book or a register, whose far ends have nothing to do with each other. Linking
 # them all would also take quadratic time. There each mention is linked to the next few only.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 
-from samewho.model import Document, Mention, Span
+from samewho.core import Document, Mention, Span
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _LONGEST_TITLE = 80

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from samewho.model import Document, Entity, Mention
+from samewho.core import Document, Entity, Mention
 
 
 def json_line(record: Mapping[str, Any]) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from samewho.core import Document
 from samewho.export.rewriting import english, spanish
 from samewho.export.rewriting.draft import Draft
 from samewho.export.rewriting.quotations import quoted_words
 from samewho.export.rewriting.referents import referents
-from samewho.model import Document
 
 _REWRITERS = {"en": english.rewrite, "es": spanish.rewrite}
 

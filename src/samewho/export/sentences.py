@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from samewho.model import Document, Mention
+from samewho.core import Document, Mention
 
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\ufeff]+")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from samewho.model import Document, Entity, InputError
+from samewho.core import Document, Entity, InputError
 
 Columns = Mapping[str, type]
 Row = Sequence[Any]

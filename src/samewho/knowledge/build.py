@@ -9,13 +9,13 @@ from functools import lru_cache
 from itertools import groupby, islice
 from pathlib import Path
 
+from samewho.core import LANGUAGES, EntityType, InputError
 from samewho.knowledge.index import is_index, scratch_file, write_index
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
 from samewho.knowledge.sources import rdf, wikidata
 from samewho.knowledge.sources.draft import Draft, nearest_root
 from samewho.knowledge.sources.formats import read_source
 from samewho.knowledge.sources.lines import Decoder, SourceReport, open_lines, utf8
-from samewho.model import LANGUAGES, EntityType, InputError
 
 _ROOTS = wikidata.ROOTS | rdf.ROOTS
 _BATCH = 1000

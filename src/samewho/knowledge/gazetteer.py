@@ -12,12 +12,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from samewho.core import InputError
 from samewho.knowledge.cache import cache_file, one_process_at_a_time
 from samewho.knowledge.index import FORMAT, Index, write_index
 from samewho.knowledge.record import ANY_LANGUAGE, RENOWNED, Place, Record, name_key, unique
 from samewho.lexicon.demonyms import PlaceWords, place_words, table_text
 from samewho.lexicon.name_things import STATE_ABBREVIATIONS
-from samewho.model import InputError
 
 # Raise it when this module builds other records.
 _EDITION = 1

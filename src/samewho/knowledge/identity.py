@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from samewho.core.summary import Context, Summary
 from samewho.knowledge.matching import Source, keyphrases, term_weight
 from samewho.knowledge.places import Places, kinds_named
 from samewho.knowledge.record import Record, name_key
-from samewho.model.summary import Context, Summary
 from samewho.names import ambiguity
 
 _PROPER = re.compile(r"[A-ZÀ-Þ][\w.'-]+(?: (?:of |de |and )?[A-ZÀ-Þ][\w.'-]+)*")

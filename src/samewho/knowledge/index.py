@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+from samewho.core import InputError
 from samewho.knowledge.record import Record, dump_json, name_key
 from samewho.lexicon.terms import terms
-from samewho.model import InputError
 
 # Raise it when the tables, the record or `name_key` change.
 FORMAT = 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from samewho.core.summary import Context, Link, Summary
 from samewho.knowledge.gazetteer import open_gazetteer
 from samewho.knowledge.identity import Identity
 from samewho.knowledge.index import Index
@@ -12,7 +13,6 @@ from samewho.knowledge.matching import Matcher, Source, Text, query_names
 from samewho.knowledge.places import Places
 from samewho.knowledge.ranking import Candidate, Weights, fitted_weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme, unique
-from samewho.model.summary import Context, Link, Summary
 
 # The paper's θ, and its own choice. A confidence is a probability, and never quite 1, so θ = 1 means no knowledge base.
 THETA = 0.65

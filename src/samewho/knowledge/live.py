@@ -10,13 +10,13 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from samewho.core import LANGUAGES, InputError
 from samewho.knowledge.api import Api, ServiceError
 from samewho.knowledge.cache import cache_file, one_process_at_a_time
 from samewho.knowledge.index import FORMAT, TOP_K
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
 from samewho.knowledge.sources.draft import Draft, nearest_root
 from samewho.knowledge.sources.wikidata import ROOTS, read_item
-from samewho.model import LANGUAGES, InputError
 
 _URL = "https://www.wikidata.org/w/api.php"
 # The API's limit for one request.

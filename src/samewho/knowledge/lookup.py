@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from samewho.core import TYPES, EntityType, InputError, Lang
+from samewho.core.summary import Context, Summary
 from samewho.knowledge.linking import THETA, Knowledge
 from samewho.knowledge.record import Record, name_key
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.terms import terms
-from samewho.model import TYPES, EntityType, InputError, Lang
-from samewho.model.summary import Context, Summary
 
 _REASONS_SHOWN = 5
 

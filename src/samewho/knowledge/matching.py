@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
+from samewho.core.summary import Context, Summary
 from samewho.knowledge.index import TOP_K
 from samewho.knowledge.ranking import Candidate, Evidence
 from samewho.knowledge.record import Record, name_key
@@ -13,7 +14,6 @@ from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.stories import topic
 from samewho.lexicon.terms import terms
-from samewho.model.summary import Context, Summary
 from samewho.names import ambiguity, compare
 from samewho.names.phrases import Positions, partial_match, positions
 

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
+from samewho.core import Lang
+from samewho.core.summary import Context, Summary
 from samewho.knowledge.index import Index
 from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
@@ -15,8 +17,6 @@ from samewho.lexicon.name_frequencies import given_name_share, shares, surname_s
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.stories import topic
 from samewho.lexicon.terms import terms
-from samewho.model import Lang
-from samewho.model.summary import Context, Summary
 
 _KIND_WORDS: dict[PlaceKind, str] = {
     "continent": "continent continente subcontinent",

@@ -9,8 +9,8 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any, Literal, NamedTuple
 
+from samewho.core import EntityType, Gender
 from samewho.lexicon.name_words import fold
-from samewho.model import EntityType, Gender
 
 # Wikidata's code for a name that holds in every language.
 ANY_LANGUAGE = "mul"

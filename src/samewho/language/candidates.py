@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from samewho.core import Kind
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper, find_propers
 from samewho.lexicon import Pronoun
 from samewho.lexicon.name_words import CONNECTORS
-from samewho.model import Kind
 
 # Dependants that hang from a noun without being part of its phrase.
 _OUTSIDE = frozenset(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from samewho.core import Lang
 from samewho.lexicon import LEXICONS
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
 from samewho.lexicon.nouns import common_words, noun
-from samewho.model import Lang
 
 _WORD = re.compile(r"([^\W\d_]+)")
 _CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ'-]*+(?!\w)"

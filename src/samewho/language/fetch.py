@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from samewho.model import ModelError
+from samewho.core import ModelError
 
 VERSION = "3.8.0"
 # The SHA-256 of each package that we are willing to unpack.

@@ -5,8 +5,8 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+from samewho.core import LANGUAGES
 from samewho.lexicon.nouns import common_words
-from samewho.model import LANGUAGES
 
 # A text is sampled in three places, and is foreign only if all of them are.
 _SAMPLE = 1000

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samewho.core import Mention
 from samewho.language.candidates import Candidate, text_order
 from samewho.language.parse import Parse
 from samewho.language.propers import Proper
 from samewho.lexicon import Pronoun
-from samewho.model import Mention
 
 
 def given_candidates(

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from samewho.core import LANGUAGES, Lang
 from samewho.lexicon import LEXICONS
 from samewho.lexicon.nouns import common_words
-from samewho.model import LANGUAGES, Lang
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SPANISH_MARKS = re.compile("[¿¡ñáéíóú]")

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core import Lang
 from samewho.lexicon import LEXICONS, Lexicon
 from samewho.lexicon.terms import terms_of_words
-from samewho.model import Lang
 
 
 @dataclass(kw_only=True)

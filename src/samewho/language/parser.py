@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from samewho.core import Lang
 from samewho.language import pipelines
 from samewho.language.capitals import restore_case
 from samewho.language.forward.annotation import Annotation
 from samewho.language.layout import Piece, pieces
 from samewho.language.parse import Parse
 from samewho.lexicon import LEXICONS
-from samewho.model import Lang
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samewho.core import Lang, ModelError
 from samewho.language.fetch import PINNED, cached_pipeline
-from samewho.model import Lang, ModelError
 
 if TYPE_CHECKING:
     from spacy.language import Language

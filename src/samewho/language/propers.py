@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from samewho.core import EntityType
 from samewho.language.parse import Parse
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_frequencies import given_name_share
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, GENERATIONS, LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words, noun
-from samewho.model import EntityType
 
 _TYPES: dict[str, EntityType] = {"PERSON": "PER", "PER": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC", "FAC": "LOC"}
 _AMOUNTS = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})

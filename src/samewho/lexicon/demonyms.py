@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from samewho.core import Lang
 from samewho.lexicon.name_words import fold
-from samewho.model import Lang
 
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from samewho.model import Gender, Lang
+from samewho.core import Gender, Lang
 
 Number = Literal["singular", "plural"]
 Role = Literal["personal", "possessive", "reflexive", "demonstrative"]

@@ -3,8 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
+from samewho.core import Gender
 from samewho.lexicon.name_words import fold
-from samewho.model import Gender
 
 # Shares are stored on a logarithmic scale, to within 6%.
 STEPS_PER_DECADE = 20

@@ -7,8 +7,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from samewho.core import EntityType, Lang
 from samewho.lexicon import LEXICONS
-from samewho.model import EntityType, Lang
 
 DATA = files("samewho.lexicon") / "data"
 # The kind of thing that each synset is, as an index into this tuple.

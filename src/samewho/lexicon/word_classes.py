@@ -4,8 +4,8 @@ import gzip
 from functools import cache
 from typing import Literal, cast
 
+from samewho.core import Lang
 from samewho.lexicon.nouns import DATA
-from samewho.model import Lang
 
 # A Spanish noun is "masculine" or "feminine" if it always is. "third" is a finite verb of the third person, and
 # "verb" any other; in English, "verb" is the plain form and "past" the past tense or participle.

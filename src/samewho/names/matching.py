@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from samewho.model import LANGUAGES, TYPES, InputError
+from samewho.core import LANGUAGES, TYPES, InputError
 from samewho.names import replicancia
 from samewho.names.pairs import ALIAS, Aliases, LearnedPairs
 from samewho.names.resemblance import compare_closely

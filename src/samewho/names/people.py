@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from samewho.core import Gender
 from samewho.lexicon.name_things import TRANSLATIONS
 from samewho.lexicon.name_variants import REGNAL_NAMES
-from samewho.model import Gender
 from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
 from samewho.names.person_name import LISTED, NamePart, Person
 from samewho.names.result import Relation

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from samewho.core import Gender
 from samewho.lexicon.name_frequencies import given_name_gender, shares
 from samewho.lexicon.name_variants import NICKNAMES
 from samewho.lexicon.name_words import ARTICLES, FEMALE_TITLES, MALE_TITLES, PARTICLES, POSTNOMINALS, TITLES, fold
-from samewho.model import Gender
 from samewho.names.words import ROMAN, Word, capitals, key, mask, romanised, sound, split
 
 # The share that an unlisted name is taken to have: a little below the rarest listed one.

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import resolve_chains
+from samewho.core import Analysis, Document, Lang, ModelError, Settings
+from samewho.core.summary import Context
 from samewho.entities.summaries import summarise, with_countries
 from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
 from samewho.language.parser import Parser
-from samewho.model import Analysis, Document, Lang, ModelError, Settings
-from samewho.model.summary import Context
 
 
 @cache

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from samewho.core import Entity, InputError, NotFoundError, StoreError
+from samewho.core.decisions import Decision, DecisionKind, Ruling
 from samewho.entities.constraints import contradicted
-from samewho.model import Entity, InputError, NotFoundError, StoreError
-from samewho.model.decisions import Decision, DecisionKind, Ruling
 from samewho.pipeline.crossing import Crossing
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.progress import Progress

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from samewho.core import Settings
+from samewho.core.batches import batched
+from samewho.core.summary import Statistics
 from samewho.entities.clustering import cluster
 from samewho.entities.crocs import cluster_as_published
-from samewho.model import Settings
-from samewho.model.batches import batched
-from samewho.model.summary import Statistics
 from samewho.pipeline.extending import extended, to_compare
 from samewho.pipeline.joining import Paired, join_short_forms
 from samewho.pipeline.naming import name_entities

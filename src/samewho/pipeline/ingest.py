@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from samewho.core import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
+from samewho.core.batches import batched
 from samewho.language import pipelines
 from samewho.language.foreign import foreign_language
-from samewho.model import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
-from samewho.model.batches import batched
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
+from samewho.core.batches import batched
+from samewho.core.summary import Statistics
 from samewho.entities.owners import MOST_OWNERS, find_owners
-from samewho.model.batches import batched
-from samewho.model.summary import Statistics
 from samewho.names import normal_form
 from samewho.names.pairs import plain
 from samewho.pipeline.stage import MEMBERS_A_TASK, PackedParty, Stage

@@ -9,6 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from samewho.core import Document, InputError, Settings, Skipped, Span
+from samewho.core.batches import batched
+from samewho.core.summary import Member, Neighbour, Summary
 from samewho.entities.clustering import cluster
 from samewho.entities.crocs import cluster_as_published
 from samewho.entities.in_memory import statistics_of
@@ -16,9 +19,6 @@ from samewho.entities.profiles import profile
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
-from samewho.model import Document, InputError, Settings, Skipped, Span
-from samewho.model.batches import batched
-from samewho.model.summary import Member, Neighbour, Summary
 from samewho.names import compare
 from samewho.pipeline.analysis import with_language
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser

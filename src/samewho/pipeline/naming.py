@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from samewho.core import Entity
+from samewho.core.batches import batched
+from samewho.core.decisions import Decision
+from samewho.core.summary import Statistics
 from samewho.entities.clustering import spread
 from samewho.entities.constraints import bearers, constrain
 from samewho.entities.profiles import profile
 from samewho.lexicon.terms import searchable
-from samewho.model import Entity
-from samewho.model.batches import batched
-from samewho.model.decisions import Decision
-from samewho.model.summary import Statistics
 from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
 from samewho.pipeline.workers import Shared
 from samewho.store.ids import inherit

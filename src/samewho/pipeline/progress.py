@@ -2,7 +2,7 @@
 
 import logging
 
-from samewho.model import Skipped
+from samewho.core import Skipped
 
 
 class Progress:

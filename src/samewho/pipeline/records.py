@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from samewho.core import EntityType, InputError, Settings
+from samewho.core.summary import Context, Summary
 from samewho.entities.in_memory import entities_among, statistics_of
 from samewho.entities.summaries import members_of
 from samewho.language.identify import identify
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_frequencies import given_name_gender
 from samewho.lexicon.terms import terms
-from samewho.model import EntityType, InputError, Settings
-from samewho.model.summary import Context, Summary
 from samewho.names import compare
 from samewho.pipeline.analysis import Analyser
 

@@ -8,8 +8,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from samewho.model import InputError, Settings
-from samewho.model.crocs import CrocsSettings
+from samewho.core import InputError, Settings
+from samewho.core.crocs import CrocsSettings
 from samewho.names import normal_form
 from samewho.pipeline.progress import Progress
 from samewho.read.decoding import storable

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from samewho.core import InputError, Report, Settings
 from samewho.knowledge import open_knowledge
-from samewho.model import InputError, Report, Settings
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.collecting import collecting_seldom
 from samewho.pipeline.crossing import Crossing

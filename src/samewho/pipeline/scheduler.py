@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from samewho.model import InputError, SamewhoError
+from samewho.core import InputError, SamewhoError
 from samewho.pipeline.collecting import collect_seldom
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.remembered import fingerprint

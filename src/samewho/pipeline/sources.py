@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from samewho.model import Document
+from samewho.core import Document
 from samewho.read.decoding import storable
 
 # What follows a file's path in an id or a message: a row, a member of an archive, or a line.

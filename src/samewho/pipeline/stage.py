@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from samewho.core import Settings
+from samewho.core.summary import Statistics
 from samewho.entities.clustering import spread
 from samewho.entities.evidence import Party
 from samewho.entities.owners import find_owners
-from samewho.model import Settings
-from samewho.model.summary import Statistics
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Runner, Shared
 from samewho.store import Store

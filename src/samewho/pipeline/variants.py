@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from samewho.core.batches import batched
 from samewho.entities.blocking import relate
-from samewho.model.batches import batched
 from samewho.names import KEYS_VERSION, Aliases, keys, normal_form
 from samewho.pipeline.workers import Runner
 from samewho.store import Store

@@ -17,7 +17,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from samewho.model import SamewhoError
+from samewho.core import SamewhoError
 from samewho.pipeline.collecting import collect_seldom, collecting_seldom
 
 T = TypeVar("T")

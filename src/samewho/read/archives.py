@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from samewho.model import Skipped
+from samewho.core import Skipped
 from samewho.read.kinds import is_clutter, reason
 from samewho.read.source import Source
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.read.decoding import refuse_binary
 from samewho.read.limits import LONGEST_RECORD
 from samewho.read.records import numbered_record, text_key

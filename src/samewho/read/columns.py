@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
-from samewho.model import InputError, Skipped
+from samewho.core import InputError, Skipped
 from samewho.read.limits import lines_of
 from samewho.read.records import TEXT_NAMES, numbered_record
 from samewho.read.source import Item, Source

@@ -8,7 +8,7 @@ from typing import Any
 
 from warcio.archiveiterator import ArchiveIterator
 
-from samewho.model import Document, Skipped, StoreError
+from samewho.core import Document, Skipped, StoreError
 from samewho.read.decoding import decode
 from samewho.read.kinds import WARC, reason
 from samewho.read.limits import LARGEST_PAGE, ExpansionError, at_most

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from samewho.model import InputError
+from samewho.core import InputError
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from samewho.model import Document, InputError, Skipped
+from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable
 from samewho.read.kinds import READABLE, is_clutter, read, reason
 from samewho.read.limits import LONGEST_TEXT, TOO_LONG, Allowance

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from samewho.model import Document, InputError, Skipped, StoreError
+from samewho.core import Document, InputError, Skipped, StoreError
 from samewho.read.decoding import decode
 from samewho.read.limits import ExpansionError
 from samewho.read.source import Item, Source

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import IO, Any, TextIO
 
-from samewho.model import InputError
+from samewho.core import InputError
 
 MB = 1_000_000
 # In characters: three times "War and Peace".

@@ -7,7 +7,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import cast
 
-from samewho.model import Document, InputError
+from samewho.core import Document, InputError
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.limits import LARGEST_MAIL, at_most
 from samewho.read.pages import all_text

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from samewho.model import LANGUAGES, InputError
+from samewho.core import LANGUAGES, InputError
 from samewho.read.tables import Row, column_name, read_table
 
 # A title or notes may stand above the header.

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from samewho.model import Document, InputError, Skipped
+from samewho.core import Document, InputError, Skipped
 from samewho.read.columns import names_its_text, table_documents
 from samewho.read.limits import LARGEST_DOCX_XML, LARGEST_SHARED_STRINGS, MB, ExpansionError
 from samewho.read.source import Extract, Item, Source

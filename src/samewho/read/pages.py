@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from samewho.model import Document, InputError
+from samewho.core import Document, InputError
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.limits import LARGEST_PAGE, at_most
 from samewho.read.source import Extract, Source

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, Any
 
-from samewho.model import InputError, Skipped
+from samewho.core import InputError, Skipped
 from samewho.read.limits import LONGEST_TEXT, TOO_LONG
 from samewho.read.mending import mend
 from samewho.read.source import Extract, Item, Source

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from samewho.model import Document, InputError, Mention
+from samewho.core import Document, InputError, Mention
 from samewho.read.decoding import refuse_binary
 from samewho.read.labelled.conll import BEGIN, read_conll
 from samewho.read.labelled.conllu import read_conllu

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from samewho.model import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
+from samewho.core import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
 from samewho.read.decoding import refuse_binary, storable
 from samewho.read.limits import lines_of
 from samewho.read.source import Item, Reading, Source, content_id

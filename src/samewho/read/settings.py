@@ -10,8 +10,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import tomli_w
 
-from samewho.model import InputError, Settings
-from samewho.model.crocs import CrocsSettings
+from samewho.core import InputError, Settings
+from samewho.core.crocs import CrocsSettings
 from samewho.read.decoding import open_text
 
 VERSION = 1

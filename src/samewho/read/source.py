@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO, Any, TextIO
 
-from samewho.model import Document, InputError, Skipped
+from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable, text_stream
 from samewho.read.limits import DEEPEST_NESTING, MB, Allowance, Metered
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from samewho.model import InputError
+from samewho.core import InputError
 from samewho.read.decoding import open_text, refuse_binary
 from samewho.read.limits import LONGEST_RECORD, lines_of
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from samewho.model.errors import InputError
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core.errors import InputError
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.scoring.matching import identity, match_mentions
 from samewho.scoring.metrics import Overlaps, blanc, overlaps, score_overlaps
 from samewho.scoring.pairing import pair_documents

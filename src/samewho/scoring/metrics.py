@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from samewho.model.errors import InputError
+from samewho.core.errors import InputError
 from samewho.scoring.assignment import Indices, Weights, best_alignment_weight
 
 Chains = Iterable[Collection[Hashable]]

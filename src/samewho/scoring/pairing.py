@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import zip_longest
 from pathlib import PurePosixPath
 
-from samewho.model.labelled import Labelled
+from samewho.core.labelled import Labelled
 from samewho.scoring.places import letters
 
 Pair = tuple[Labelled | None, Labelled | None]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from samewho.model.errors import InputError
-from samewho.model.labelled import Labelled, LabelledMention, highest_word
-from samewho.model.text import Span
+from samewho.core.errors import InputError
+from samewho.core.labelled import Labelled, LabelledMention, highest_word
+from samewho.core.text import Span
 
 # Escapes, quotes and dropped headings change a few characters in a hundred; two unrelated texts differ in about 80.
 MOST_DIFFERENT = 0.1

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from samewho.model import Document, Entity, Mention
+from samewho.core import Document, Entity, Mention
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
 from samewho.store.documents import _MENTIONS, SETTLED, _mention

@@ -7,7 +7,7 @@ does not depend on the order in which the documents came.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from samewho.model.summary import Statistics
+from samewho.core.summary import Statistics
 from samewho.store.database import AMONG, Database, listed
 from samewho.store.decisions import IN_FORCE
 from samewho.store.graph import reach, roots

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any
 
-from samewho.model import StoreError
+from samewho.core import StoreError
 from samewho.store.lock import sole_writer
 from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 

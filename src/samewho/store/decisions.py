@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
 
-from samewho.model.decisions import Anchor, Decision, Ruling
+from samewho.core.decisions import Anchor, Decision, Ruling
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from samewho.model import Document, Mention, NotFoundError, Skipped
+from samewho.core import Document, Mention, NotFoundError, Skipped
 from samewho.store.database import AMONG, Database, listed
 
 # The number of the last document that has been clustered.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import partial
 from typing import Any
 
-from samewho.model import Entity, Mention
+from samewho.core import Entity, Mention
 from samewho.store.database import AMONG, Database, listed
 from samewho.store.decisions import Decisions
 from samewho.store.excerpts import excerpts

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import replace
 
-from samewho.model import Document
+from samewho.core import Document
 from samewho.store.database import Database
 from samewho.store.documents import Documents
 

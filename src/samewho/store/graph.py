@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from samewho.model.sets import DisjointSets
+from samewho.core.sets import DisjointSets
 
 
 def reach(seeds: Iterable[int], neighbours: Callable[[Collection[int]], Iterable[int]]) -> set[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from samewho.model import StoreError
+from samewho.core import StoreError
 
 # Long enough to outlast a correction or a small addition.
 WAIT_SECONDS = 10.0

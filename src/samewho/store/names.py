@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from samewho.model import EntityType
+from samewho.core import EntityType
 from samewho.store.database import AMONG, Database, listed
 from samewho.store.graph import reach, roots
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from samewho.model import Analysis, Document
-from samewho.model.summary import Cast, Lines, Link, Member, Neighbour, Summary
+from samewho.core import Analysis, Document
+from samewho.core.summary import Cast, Lines, Link, Member, Neighbour, Summary
 
 
 def _json(value: object) -> str:

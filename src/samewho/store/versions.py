@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from samewho.model import Document, Lang
+from samewho.core import Document, Lang
 from samewho.store.database import Database
 from samewho.store.packing import PackedAnalysis, PackedSummary, analysis_from_json, analysis_to_json, metadata_json
 

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from samewho.chains.schemes import Scheme
-from samewho.model import LANGUAGES, InputError, Lang, SamewhoError
+from samewho.core import LANGUAGES, InputError, Lang, SamewhoError
 from samewho.pipeline.progress import Progress
 from samewho.training.chains import train_chains
 from samewho.training.corpora import training_documents

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
+from samewho.core.labelled import LabelledMention
 from samewho.language.candidates import Candidate, clause
 from samewho.language.parse import Parse
-from samewho.model.labelled import LabelledMention
 
 
 def align(parse: Parse, candidates: Sequence[Candidate], gold: Sequence[LabelledMention]) -> dict[int, LabelledMention]:

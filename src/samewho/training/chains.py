@@ -11,9 +11,9 @@ from samewho.chains.models import ChainModel
 from samewho.chains.network import Network
 from samewho.chains.schemes import Scheme
 from samewho.chains.skipcor import SKIPS, SkipCor
+from samewho.core import InputError
+from samewho.core.labelled import Labelled
 from samewho.language.parse import Parse
-from samewho.model import InputError
-from samewho.model.labelled import Labelled
 from samewho.training import crfs, examples
 from samewho.training.descent import Example, Recipe, fit
 from samewho.training.examples import Lesson

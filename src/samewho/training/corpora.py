@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from samewho.chains.schemes import Scheme
-from samewho.model import Lang
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core import Lang
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.read.labelled import read_gap, read_labelled, read_litbank
 
 # GUM's texts in these genres are for non-commercial use only.

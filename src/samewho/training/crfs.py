@@ -13,7 +13,7 @@ from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats
 from samewho.chains.pairs import Pairs
 from samewho.chains.skipcor import BITS, START, Sequences, SkipCor, columns, skip_mention_sequences
-from samewho.model import ModelError
+from samewho.core import ModelError
 from samewho.training.examples import Lesson
 
 # The paper's settings: L-BFGS, and features seen at least three times. More iterations change no score.

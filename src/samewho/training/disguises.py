@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samewho.core.summary import Member, Neighbour
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
 from samewho.lexicon.name_things import GENERIC
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import terms
-from samewho.model.summary import Member, Neighbour
 from samewho.names import ambiguity, normal_form, relation
 
 Label = frozenset[object]

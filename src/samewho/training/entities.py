@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.core.summary import Member, Statistics
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import ALL_PAIRS, known_groups, spread
 from samewho.entities.evidence import Evidence, Party, gather
@@ -14,7 +15,6 @@ from samewho.entities.in_memory import Blocks, cluster_blocks, party
 from samewho.entities.merges import grow
 from samewho.entities.owners import MOST_OWNERS, owner_features
 from samewho.entities.similarity import VIEWS
-from samewho.model.summary import Member, Statistics
 from samewho.training.disguises import Label
 from samewho.training.logistic import Limits, Observations, fit_logistic, pooled
 

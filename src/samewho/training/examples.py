@@ -13,11 +13,11 @@ from samewho.chains.mentions import Mentions
 from samewho.chains.network import Nodes, Rows
 from samewho.chains.pairs import Pairs
 from samewho.chains.schemes import Scheme
+from samewho.core import Mention
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.language.candidates import find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
-from samewho.model import Mention
-from samewho.model.labelled import Labelled, LabelledMention
 from samewho.training.alignment import align
 from samewho.training.descent import Example
 

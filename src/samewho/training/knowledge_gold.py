@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from samewho.model import Document, Mention, Settings
-from samewho.model.summary import Context, Summary
+from samewho.core import Document, Mention, Settings
+from samewho.core.summary import Context, Summary
 
 _BATCH = 16
 _FITS = 0.6

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from samewho.core import InputError, Lang
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.language.identify import identify
 from samewho.lexicon import LEXICONS
-from samewho.model import InputError, Lang
-from samewho.model.labelled import Labelled, LabelledMention
 from samewho.read.labelled import read_labelled
 
 # A few short documents of any corpus look foreign. More than this share is a mixture.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from samewho.chains.schemes import Scheme
 from samewho.chains.skipcor import SKIPS, SkipCor
+from samewho.core import InputError
+from samewho.core.labelled import Labelled
 from samewho.language.parse import Parse
-from samewho.model import InputError
-from samewho.model.labelled import Labelled
 from samewho.training import crfs
 from samewho.training.examples import Lesson
 

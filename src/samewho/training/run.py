@@ -17,10 +17,10 @@ from threadpoolctl import threadpool_limits
 from samewho.chains.models import ChainModel
 from samewho.chains.schemes import Scheme
 from samewho.chains.skipcor import SKIPS
+from samewho.core import InputError, Lang, ModelError, SamewhoError
+from samewho.core.batches import batched
 from samewho.language import pipelines
 from samewho.language.parse import Parse
-from samewho.model import InputError, Lang, ModelError, SamewhoError
-from samewho.model.batches import batched
 from samewho.pipeline.analysis import parser, shipped_model
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Workers, cores, process_pool

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samewho.core import Analysis, Document, InputError, Mention, Settings
+from samewho.core.batches import batched
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.knowledge import THETA
-from samewho.model import Analysis, Document, InputError, Mention, Settings
-from samewho.model.batches import batched
-from samewho.model.labelled import Labelled, LabelledMention
 from samewho.names import normal_form
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.crossing import Crossing

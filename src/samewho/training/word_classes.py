@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from samewho.core import Lang
 from samewho.lexicon.word_classes import WordClass
-from samewho.model import Lang
 
 # A class that a word has less often than this is a slip of the treebank, or too rare to guess.
 LEAST_SHARE = 0.05

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from samewho.core import EntityType, Lang
 from samewho.lexicon.nouns import CLASSES
-from samewho.model import EntityType, Lang
 
 SENSES_KEPT = 3
 # A word is common if it is in lower case this often inside sentences.

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from samewho.core import Mention
 from samewho.corpus import exploring, perusing, reviewing
 from samewho.corpus.explaining import explain
 from samewho.corpus.exploring import Appearance, Page, Presence
@@ -15,7 +16,6 @@ from samewho.corpus.exporting import entities_in
 from samewho.entities.explanation import Reason
 from samewho.export.highlight import passages
 from samewho.export.records import document_record, entity_record, json_line, mention_record
-from samewho.model import Mention
 from samewho.store import Store
 from samewho.web.downloads import export
 from samewho.web.fields import Fields, explorer_of

@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from samewho.core import InputError, SamewhoError
 from samewho.corpus.exporting import FORMATS
-from samewho.model import InputError, SamewhoError
 from samewho.web.fields import Fields, explorer_of
 
 _CHUNK = 1 << 16

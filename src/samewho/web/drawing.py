@@ -4,8 +4,8 @@ import math
 from datetime import date
 from typing import NamedTuple
 
+from samewho.core import Entity
 from samewho.corpus.exploring import GRAPHED, Company
-from samewho.model import Entity
 
 # Half the axes of the ring, in the units of the graph's view box, whose centre is the entity.
 _RING = 122, 112

@@ -8,8 +8,8 @@ from urllib.parse import parse_qs
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from samewho.core import InputError
 from samewho.corpus.explorer import Correction, Explorer
-from samewho.model import InputError
 from samewho.read.decoding import storable
 
 _LARGEST = 10**12

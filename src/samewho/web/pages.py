@@ -8,10 +8,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from samewho.core import SamewhoError
 from samewho.corpus import exploring, perusing, reviewing
 from samewho.corpus.explorer import LONGEST_TRIAL
 from samewho.corpus.exploring import Presence
-from samewho.model import SamewhoError
 from samewho.store import Store
 from samewho.web.downloads import OFFERS
 from samewho.web.fields import Fields, explorer_of

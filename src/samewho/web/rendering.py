@@ -11,10 +11,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from samewho.core import InputError, NotFoundError, SamewhoError, StoreError
 from samewho.corpus.exploring import other_names
 from samewho.export.highlight import whereabouts
 from samewho.export.html import environment
-from samewho.model import InputError, NotFoundError, SamewhoError, StoreError
 from samewho.web.api import respond
 from samewho.web.drawing import graph, in_words
 

@@ -16,9 +16,9 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
+from samewho.core import InputError, SamewhoError
 from samewho.corpus.explorer import Explorer
 from samewho.export.html import style
-from samewho.model import InputError, SamewhoError
 from samewho.web import api, pages
 from samewho.web.guard import Guard, is_loopback
 from samewho.web.rendering import compile_templates, refusal

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from samewho.core.crocs import CrocsSettings
+from samewho.core.summary import Member, Statistics
 from samewho.entities.crocs.semsums import semsum, with_labels
 from samewho.entities.crocs.similarity import Similarities
 from samewho.entities.crocs.splitting import top_down
-from samewho.model.crocs import CrocsSettings
-from samewho.model.summary import Member, Statistics
 
 __all__ = ["cluster_as_published"]
 

@@ -5,8 +5,8 @@ from types import ModuleType
 import numpy as np
 from scipy.sparse import csr_array
 
+from samewho.core import SamewhoError
 from samewho.entities.bisection import Items, Matrix
-from samewho.model import SamewhoError
 
 # METIS takes whole numbers as weights.
 _WEIGHT_SCALE = 10_000

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from samewho.core.crocs import Scope
+from samewho.core.summary import Member, Statistics
 from samewho.lexicon.terms import terms
-from samewho.model.crocs import Scope
-from samewho.model.summary import Member, Statistics
 
 Phrase = tuple[str, ...]
 

@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from samewho.core.summary import Statistics
 from samewho.entities.bisection import Items, Matrix
 from samewho.entities.crocs.semsums import Phrase, Semsum
-from samewho.model.summary import Statistics
 from samewho.names.phrases import partial_match, positions
 
 Key = TypeVar("Key", bound=Hashable)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from samewho.core import Document, Mention
 from samewho.export.highlight import printable
-from samewho.model import Document, Mention
 
 # As many as marks.css has. A number beside each mark tells the threads apart where colour does not.
 HUES = 10

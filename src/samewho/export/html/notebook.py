@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from samewho.core import Document, Entity
 from samewho.export.html import environment
-from samewho.model import Document, Entity
 
 # A notebook keeps its output in its file, so a long document is cut.
 MOST_CHARACTERS = 20_000

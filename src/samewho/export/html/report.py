@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from samewho.core import Document, Entity
+from samewho.core.decisions import Decision
 from samewho.export.html import environment
-from samewho.model import Document, Entity
-from samewho.model.decisions import Decision
 
 
 class Contents(NamedTuple):

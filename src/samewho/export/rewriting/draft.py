@@ -5,8 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 
+from samewho.core import Document, Mention
 from samewho.lexicon.word_classes import WordClass, word_classes
-from samewho.model import Document, Mention
 
 _LETTERS = r"(?:[^\W_][\u0300-\u036f\xad]*)+"
 # A line break counts as a word, unless it is a hard wrap in the middle of a phrase.

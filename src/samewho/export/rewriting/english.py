@@ -1,10 +1,10 @@
 """Puts a name in place of an English pronoun."""
 
+from samewho.core import Mention
 from samewho.export.rewriting.draft import Draft
 from samewho.export.rewriting.referents import Referent
 from samewho.lexicon.english import ENGLISH
 from samewho.lexicon.grammar import words
-from samewho.model import Mention
 
 _SPELT_OUT = {"'ll": "will", "'re": "are", "'ve": "have", "'m": "am"}
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from samewho.core import Document, EntityType, Mention
 from samewho.lexicon.name_words import ARTICLES, GENERATIONS, POSTNOMINALS, TITLES, fold
-from samewho.model import Document, EntityType, Mention
 
 _ARTICLE_BEFORE = re.compile(r"(?<!\w)(the|el|la|los|las|del|al)\s+\Z", re.IGNORECASE)
 _JOINT = re.compile(r",\s+|,?\s+(?:and|y|e)\s+")

@@ -2,11 +2,11 @@
 
 import re
 
+from samewho.core import Mention
 from samewho.export.rewriting.draft import Draft
 from samewho.export.rewriting.referents import Referent
 from samewho.lexicon.grammar import words
 from samewho.lexicon.spanish import SPANISH
-from samewho.model import Mention
 
 _ACCUSATIVE, _DATIVE = words("lo la los las"), words("le les")
 _CLITICS = _ACCUSATIVE | _DATIVE | words("se me te nos os")

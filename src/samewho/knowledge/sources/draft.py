@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from samewho.core import EntityType
 from samewho.knowledge.record import Record, unique
-from samewho.model import EntityType
 
 # Deeper than any real hierarchy needs to reach a root.
 _MOST_LEVELS = 12

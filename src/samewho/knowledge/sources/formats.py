@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from samewho.core import InputError
 from samewho.knowledge.sources.draft import Draft
 from samewho.knowledge.sources.json_lines import read_json, read_json_lines
 from samewho.knowledge.sources.lines import SourceReport
 from samewho.knowledge.sources.lists import read_table
 from samewho.knowledge.sources.rdf import read_rdf
 from samewho.knowledge.sources.triples import are_plain_facts, read_plain_facts, read_turtle
-from samewho.model import InputError
 
 _SNIFFED_LINES = 20
 _TURTLE = re.compile(r"<[^<>\s]*>\s+(?:<|a\s|\w*:)|_:\w+\s+<|(?:@?prefix\s+[\w-]*:|@?base)\s*<", re.IGNORECASE)

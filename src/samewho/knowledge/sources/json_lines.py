@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from samewho.core import InputError
 from samewho.knowledge.sources.draft import Draft
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.knowledge.sources.lists import read_row
 from samewho.knowledge.sources.wikidata import read_item
-from samewho.model import InputError
 
 _WIKIBASE_KEYS = ("labels", "claims", "lemmas")
 # What a value of the wrong shape raises, at whatever depth.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
-from samewho.model import InputError
+from samewho.core import InputError
 
 # Wikidata's largest items take about 5 MB.
 LONGEST_LINE = 64_000_000

@@ -10,11 +10,11 @@ from itertools import chain, islice
 from typing import Any
 from urllib.parse import unquote
 
+from samewho.core import Gender, InputError
 from samewho.knowledge.record import ANY_LANGUAGE, Record, name_key, unique
 from samewho.knowledge.sources.draft import Draft, roots
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.lexicon.name_words import fold
-from samewho.model import Gender, InputError
 
 _COLUMNS = {
     "id": "id qid identifier uid key identificador",

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import groupby
 from urllib.parse import unquote
 
+from samewho.core import EntityType, Gender
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme
 from samewho.knowledge.sources.draft import Draft, roots
 from samewho.knowledge.sources.triples import Triple
-from samewho.model import EntityType, Gender
 
 _NAMESPACES = re.compile(
     r"https?://(?:(?P<yago>yago-knowledge\.org/resource/)|(?P<dbpedia>dbpedia\.org/resource/)"

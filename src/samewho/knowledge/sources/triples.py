@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
+from samewho.core import InputError
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
-from samewho.model import InputError
 
 YAGO = "http://yago-knowledge.org/resource/"
 # A subject, a predicate, an object, and the object's language: "" for a literal without one, None for a resource.

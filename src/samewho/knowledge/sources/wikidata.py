@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from samewho.core import Gender
 from samewho.knowledge.record import ANY_LANGUAGE, Record
 from samewho.knowledge.sources.draft import Draft, roots
-from samewho.model import Gender
 
 # The tops of the hierarchy, and the commonest classes under them, so that an extract without its classes has types too.
 ROOTS = roots(

@@ -7,6 +7,8 @@ from threading import Lock
 
 import numpy as np
 
+from samewho.core import Lang
+from samewho.core.batches import batched
 from samewho.language.forward.annotation import Annotation
 from samewho.language.forward.decoders import Recogniser, Tagger, TreeParser
 from samewho.language.forward.encoder import Encoder, WordVectors
@@ -15,8 +17,6 @@ from samewho.language.forward.saved import TAGGERS, read_json, read_layers, reco
 from samewho.language.forward.tokenizer import Tokenizer
 from samewho.language.forward.transitions import Ints
 from samewho.language.forward.words import Token, Words
-from samewho.model import Lang
-from samewho.model.batches import batched
 
 # Pieces are encoded together until they reach this many characters, which bounds the working memory.
 GROUP = 4000

@@ -10,7 +10,7 @@ from typing import Any
 
 import srsly  # type: ignore[import-untyped]
 
-from samewho.model import Lang
+from samewho.core import Lang
 
 TAGGERS: dict[Lang, str] = {"en": "tagger", "es": "morphologizer"}
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.read.labelled.detokenise import detokenise
 from samewho.read.labelled.lines import Lines, bad_line, bare_name, in_text_order
 

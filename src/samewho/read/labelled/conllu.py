@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from sys import intern
 
-from samewho.model.labelled import ROOT, Labelled, Word
+from samewho.core.labelled import ROOT, Labelled, Word
 from samewho.read.labelled.corefud import DEFAULT_FIELDS, Brackets, corefud_mentions
 from samewho.read.labelled.lines import Lines, bad_line, bare_name, in_text_order
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from samewho.model.labelled import LabelledMention, Word, highest_word
+from samewho.core.labelled import LabelledMention, Word, highest_word
 from samewho.read.labelled.lines import bad_line
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from samewho.model.labelled import Word
+from samewho.core.labelled import Word
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 # The Penn Treebank's quotes, and the slash that marks spoken punctuation in OntoNotes.

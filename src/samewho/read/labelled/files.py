@@ -7,8 +7,8 @@ from itertools import chain
 from os import PathLike
 from pathlib import Path
 
-from samewho.model.errors import InputError
-from samewho.model.labelled import Labelled
+from samewho.core.errors import InputError
+from samewho.core.labelled import Labelled
 from samewho.read.labelled.conll import BEGIN, read_conll
 from samewho.read.labelled.conllu import ROW, read_conllu
 from samewho.read.labelled.jsonl import read_jsonl

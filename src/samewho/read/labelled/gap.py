@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.read.labelled.lines import bad_line, in_text_order, numbered_lines
 
 _COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Generator, Iterable
 from pathlib import Path
 
-from samewho.model.errors import InputError
-from samewho.model.labelled import LabelledMention
+from samewho.core.errors import InputError
+from samewho.core.labelled import LabelledMention
 from samewho.read.decoding import open_text
 
 Lines = Iterable[tuple[int, str]]

@@ -5,8 +5,8 @@ from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
-from samewho.model.errors import InputError
-from samewho.model.labelled import Labelled, LabelledMention
+from samewho.core.errors import InputError
+from samewho.core.labelled import Labelled, LabelledMention
 from samewho.read.labelled.detokenise import detokenise
 from samewho.read.labelled.lines import bad_line, in_text_order, numbered_lines
 

@@ -1,9 +1,9 @@
 """Plain typed data that every stage shares."""
 
-from samewho.model.errors import InputError, ModelError, NotFoundError, SamewhoError, StoreError
-from samewho.model.results import Analysis, Entity, Report, Skipped
-from samewho.model.settings import Settings
-from samewho.model.text import LANGUAGES, TYPES, Document, EntityType, Gender, Kind, Lang, Mention, Span
+from samewho.core.errors import InputError, ModelError, NotFoundError, SamewhoError, StoreError
+from samewho.core.results import Analysis, Entity, Report, Skipped
+from samewho.core.settings import Settings
+from samewho.core.text import LANGUAGES, TYPES, Document, EntityType, Gender, Kind, Lang, Mention, Span
 
 __all__ = [
     "LANGUAGES",

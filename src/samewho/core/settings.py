@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from samewho.model.crocs import CrocsSettings
-from samewho.model.errors import InputError
-from samewho.model.text import LANGUAGES, Lang
+from samewho.core.crocs import CrocsSettings
+from samewho.core.errors import InputError
+from samewho.core.text import LANGUAGES, Lang
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

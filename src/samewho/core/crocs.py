@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from samewho.model.errors import InputError
+from samewho.core.errors import InputError
 
 Scope = Literal["sentences", "basic", "extended"]
 Method = Literal["spectral", "metis", "kmeans"]

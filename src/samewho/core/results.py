@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from samewho.model.decisions import Decision
-from samewho.model.summary import Context
-from samewho.model.text import Document, EntityType, Mention
+from samewho.core.decisions import Decision
+from samewho.core.summary import Context
+from samewho.core.text import Document, EntityType, Mention
 
 
 @dataclass(frozen=True, slots=True)

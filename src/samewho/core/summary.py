@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from samewho.model.text import EntityType, Gender, Lang
+from samewho.core.text import EntityType, Gender, Lang
 
 # Up to this many names, going through them is quicker than indexing them.
 _SMALL_CAST = 100

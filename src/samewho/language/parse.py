@@ -9,8 +9,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.core import Lang
+from samewho.language.pointers import Pointers
 from samewho.lexicon import LEXICONS, Lexicon
 from samewho.lexicon.terms import terms_of_words
+
+# The width of the contextual vectors that the chain models read.
+VECTOR_WIDTH = 96
+_PENN = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS",
+    "PRON": "PRP PRP$ WP WP$ WDT EX",
+    "DET": "DT PDT",
+    "VERB": "VB VBD VBG VBN VBP VBZ MD",
+    "ADJ": "JJ JJR JJS AFX",
+    "ADV": "RB RBR RBS WRB",
+    "ADP": "IN RP",
+    "PART": "POS TO",
+    "CCONJ": "CC",
+    "NUM": "CD",
+    "SYM": "$ SYM",
+    "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
+}
+_POS_OF_TAG = {tag: pos for pos, tags in _PENN.items() for tag in tags.split()}
+
+
+def part_of_speech(penn_tag: str) -> str:
+    return _POS_OF_TAG.get(penn_tag, "X")
 
 
 @dataclass(kw_only=True)
@@ -18,7 +42,7 @@ class Parse:
     """Each list has an item for each token. `starts` and `ends` are offsets into the untouched text."""
 
     lang: Lang
-    # The name and version of the spaCy pipeline, to which `vectors` belong.
+    # The name and version of the encoder or the spaCy pipeline, to which `vectors` belong.
     pipeline: str
     words: list[str] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
@@ -30,9 +54,11 @@ class Parse:
     heads: list[int] = field(default_factory=list)
     sentences: list[int] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)
-    # (first token, token after the last, label) of each named entity.
+    # (first token, token after the last, label) of each name, in order. The labels are `outputs.NAME_LABELS`.
     entities: list[tuple[int, int, str]] = field(default_factory=list)
-    vectors: NDArray[np.float32] | None = None
+    vectors: NDArray[np.float16] | None = None
+    # Only our own encoder gives these.
+    pointers: Pointers | None = None
 
     def __len__(self) -> int:
         return len(self.words)

@@ -14,11 +14,11 @@ from samewho.read.labelled import read_gap, read_labelled, read_litbank
 _NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
 
 
-def _gum(folder: Path) -> Iterator[Labelled]:
+def gum(folder: Path) -> Iterator[Labelled]:
     return (document for document in read_labelled(folder) if document.id.split("_")[1] not in _NON_COMMERCIAL)
 
 
-def _litbank(folder: Path) -> Iterator[Labelled]:
+def litbank(folder: Path) -> Iterator[Labelled]:
     """LitBank has lost its paragraphs, which tell who speaks. One surely began where a quotation follows another."""
     for document in read_litbank(folder):
         yield replace(document, text=re.sub(r'(?<=[.!?]["”]) (?=["“])', "\n", document.text))
@@ -40,9 +40,9 @@ def training_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled
     if lang == "es":
         return [(Scheme.MAIN, document) for document in ancora(corpora / "ancora_es/coref/train")]
     parts = {
-        Scheme.MAIN: _gum(corpora / "ontogum/conllu/train"),
-        Scheme.WIDE: _gum(corpora / "gum/train"),
-        Scheme.PEOPLE_AND_PLACES: _litbank(corpora / "litbank/train"),
+        Scheme.MAIN: gum(corpora / "ontogum/conllu/train"),
+        Scheme.WIDE: gum(corpora / "gum/train"),
+        Scheme.PEOPLE_AND_PLACES: litbank(corpora / "litbank/train"),
         Scheme.ONE_PRONOUN: read_gap(corpora / "gap/gap-development.tsv"),
     }
     return [(scheme, document) for scheme, documents in parts.items() for document in documents]

@@ -1,0 +1,1 @@
+"""Fine-tunes the encoders that ship: `python -m recipes.encoder --help`."""

@@ -1,0 +1,134 @@
+"""Writes a checkpoint as the ONNX file that ships, and reads such a file back as a checkpoint.
+
+The graph is built by hand from ONNX Runtime's fused operators, so nothing has to be optimised when it loads.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor
+
+from recipes.encoder.network import EPSILON, HEADS, WIDTH, Network
+from recipes.encoder.train import State
+from samewho.core import Lang
+from samewho.language.parse import VECTOR_WIDTH
+from samewho.language.subwords import Window
+
+# On x86 without VNNI, pairs of products are summed in 16 bits. Weights of seven bits cannot overflow there.
+LARGEST_WEIGHT = 63
+_FUSED = "com.microsoft"
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        self.weights = weights
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: dict[str, NDArray[Any]] = {}
+
+    def add(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"{operator} {len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, list(inputs), [output], **attributes))
+        return output
+
+    def constant(self, name: str, value: NDArray[Any] | None = None) -> str:
+        self.constants[name] = self.weights[name] if value is None else value
+        return name
+
+    def in_bytes(self, name: str, largest: int, *, transposed: bool) -> tuple[str, str]:
+        """A matrix as small integers, and the scale of each of its rows."""
+        scale = np.maximum(abs(self.weights[name]).max(1, keepdims=True) / largest, np.float32(1e-12))
+        small = np.rint(self.weights[name] / scale).astype(np.int8)
+        values = (small.T, scale[:, 0]) if transposed else (small, scale)
+        return self.constant(name, values[0]), self.constant(f"{name} scale", values[1])
+
+    def linear(self, states: str, name: str) -> str:
+        matrix = self.in_bytes(f"{name}.weight", LARGEST_WEIGHT, transposed=True)
+        return self.add("DynamicQuantizeMatMul", states, *matrix, "", self.constant(f"{name}.bias"), domain=_FUSED)
+
+    def norm(self, first: str, second: str, name: str) -> str:
+        scale, bias = self.constant(f"{name}.weight"), self.constant(f"{name}.bias")
+        return self.add("LayerNormalization", self.add("Add", first, second), scale, bias, epsilon=EPSILON)
+
+    def embeddings(self) -> str:
+        table, scales = self.in_bytes("subwords.weight", 127, transposed=False)
+        rows = self.add("Cast", self.add("Gather", table, "subwords"), to=TensorProto.FLOAT)
+        subwords = self.add("Mul", rows, self.add("Gather", scales, "subwords"))
+        zero = self.constant("zero", np.zeros(1, np.int64))
+        places = self.add("Slice", self.constant("places.weight"), zero, self.add("Shape", "subwords"))
+        shapes = self.add("Gather", self.constant("shapes.weight"), "shapes")
+        return self.add("Unsqueeze", self.norm(subwords, self.add("Add", places, shapes), "norm"), zero)
+
+    def layer(self, states: str, name: str) -> str:
+        three = [f"{name} {part}" for part in ("query", "key", "value")]
+        self.nodes.append(helper.make_node("Split", [self.linear(states, f"{name}.attention")], three, axis=2))
+        attended = self.add("MultiHeadAttention", *three, num_heads=HEADS, domain=_FUSED)
+        states = self.norm(states, self.linear(attended, f"{name}.mix"), f"{name}.first_norm")
+        inner = self.add("Gelu", self.linear(states, f"{name}.up"), domain=_FUSED)
+        return self.norm(states, self.linear(inner, f"{name}.down"), f"{name}.second_norm")
+
+    def head(self, states: str) -> None:
+        states = self.add("Squeeze", states, "zero")
+        words = self.norm(self.add("Gather", states, "firsts"), self.add("Gather", states, "lasts"), "word_norm")
+        hidden = self.add("Gelu", self.linear(words, "hidden"), domain=_FUSED)
+        self.add("Identity", self.linear(self.add("Concat", words, hidden, axis=1), "output"), output="outputs")
+        projected = self.add("MatMul", words, self.constant("projection.weight"))
+        self.add("Add", projected, self.constant("projection.bias"), output="vectors")
+
+
+def _projection(network: Network, sample: Sequence[Window]) -> dict[str, NDArray[Any]]:
+    """The principal components of the words' vectors, which are what the chain models read."""
+    with torch.no_grad():
+        vectors = torch.cat([network.eval()([window])[1] for window in sample]).numpy()
+    mean = vectors.mean(0)
+    variances, axes = np.linalg.eigh(np.cov((vectors - mean).T))
+    # Halfway to whitening: the first components would otherwise drown the rest.
+    matrix = (axes * np.maximum(variances, 1e-9) ** -0.25)[:, : -VECTOR_WIDTH - 1 : -1].astype(np.float32)
+    matrix /= ((vectors - mean) @ matrix).std()
+    return {"projection.weight": matrix, "projection.bias": -mean @ matrix}
+
+
+def export(lang: Lang, state: State, network: Network, sample: Sequence[Window], path: Path) -> None:
+    weights = {name: array.numpy() for name, array in network.state_dict().items()}
+    graph = _Graph(weights | _projection(network, sample))
+    states = graph.embeddings()
+    for number in range(len(network.layers)):
+        states = graph.layer(states, f"layers.{number}")
+    graph.head(states)
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [None]) for name in Window._fields]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None]) for name in ("outputs", "vectors")]
+    constants = [numpy_helper.from_array(np.ascontiguousarray(value), name) for name, value in graph.constants.items()]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "encoder", inputs, outputs, constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+        ir_version=8,
+    )
+    name = f"samewho_{lang}-{hashlib.sha256(model.SerializeToString()).hexdigest()[:12]}"
+    about = {"name": name, "tags": state.tags, "relations": state.relations, "subwords read": state.read}
+    helper.set_model_props(model, {"about": json.dumps(about), "tokenizer": state.tokenizer})
+    path.parent.mkdir(exist_ok=True)
+    onnx.save(model, path)
+
+
+def restore(path: Path) -> tuple[State, dict[str, Tensor]]:
+    """The shipped weights in floating point, so that training can go on from them on any machine."""
+    model = onnx.load(path)
+    arrays = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+    weights = {}
+    for name, array in arrays.items():
+        if name.endswith((".weight", ".bias")) and not name.startswith("projection"):
+            scale = arrays.get(f"{name} scale")
+            whole = array if scale is None else array * scale if scale.ndim == 2 else (array * scale).T
+            weights[name] = torch.tensor(np.ascontiguousarray(whole))
+    assert weights["subwords.weight"].shape[1] == WIDTH
+    notes = {each.key: each.value for each in model.metadata_props}
+    about = json.loads(notes["about"])
+    read = about["subwords read"]
+    return State(notes["tokenizer"], about["tags"], about["relations"], read, read), weights

@@ -1,0 +1,64 @@
+"""The encoder in PyTorch: the lower layers of a pretrained BERT, and one head that writes all of `outputs.columns`."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from samewho.language.subwords import SHAPES, WINDOW, Window
+
+WIDTH, HEADS, INNER, HEAD_WIDTH = 384, 12, 1536, 512
+EPSILON = 1e-12
+DROPOUT = 0.1
+
+
+class Layer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.attention, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
+        self.up, self.down = nn.Linear(WIDTH, INNER), nn.Linear(INNER, WIDTH)
+        self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, EPSILON), nn.LayerNorm(WIDTH, EPSILON)
+
+    def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
+        """The windows lie end to end, so that no time goes on padding."""
+        attended = []
+        for window in self.attention(states).split(lengths):
+            query, key, value = window.view(1, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
+            heads = functional.scaled_dot_product_attention(query, key, value)
+            attended.append(heads.transpose(1, 2).reshape(-1, WIDTH))
+        states = self.first_norm(states + self.mix(torch.cat(attended)))
+        states = self.second_norm(states + self.down(functional.gelu(self.up(states))))
+        return states
+
+
+class Network(nn.Module):
+    def __init__(self, vocabulary: int, layers: int, outputs: int) -> None:
+        super().__init__()
+        # Frozen, so that the subwords that training never shows stay in step with the others.
+        self.subwords = nn.Embedding(vocabulary, WIDTH).requires_grad_(False)
+        self.places, self.shapes = nn.Embedding(WINDOW, WIDTH), nn.Embedding(SHAPES, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH, EPSILON)
+        self.layers = nn.ModuleList(Layer() for _ in range(layers))
+        self.hidden, self.output = nn.Linear(WIDTH, HEAD_WIDTH), nn.Linear(WIDTH + HEAD_WIDTH, outputs)
+        self.word_norm = nn.LayerNorm(WIDTH, EPSILON)
+        nn.init.zeros_(self.shapes.weight)
+        nn.init.normal_(self.output.weight, std=0.3 / math.sqrt(WIDTH))
+
+    def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
+        """For each word, its outputs and its contextual vector."""
+        lengths = [len(window.subwords) for window in windows]
+        shifts = [start for start, _ in pairwise(accumulate(lengths, initial=0))]
+        subwords, shapes = (torch.from_numpy(np.concatenate([w[field] for w in windows])) for field in (0, 1))
+        firsts, lasts = (np.concatenate([w[f] + shift for w, shift in zip(windows, shifts, strict=True)]) for f in (2, 3))
+        places = torch.cat([torch.arange(length) for length in lengths])
+        states = self.norm(self.subwords(subwords) + self.places(places) + self.shapes(shapes))
+        states = functional.dropout(states, DROPOUT, self.training)
+        for layer in self.layers:
+            states = layer(states, lengths)
+        vectors = self.word_norm(states[firsts] + states[lasts])
+        thinned = functional.dropout(vectors, DROPOUT, self.training)
+        return self.output(torch.cat([thinned, functional.gelu(self.hidden(thinned))], 1)), vectors

@@ -1,0 +1,98 @@
+"""From the encoder's scores for one window to its names, sentences and trees."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samewho.language.outputs import NAME_CLASSES, NAME_LABELS, Pointer, distance_classes
+from samewho.language.subwords import WINDOW
+
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+_NEVER = np.float32(-1e4)
+_CLASSES = np.arange(NAME_CLASSES)
+_INSIDE = (_CLASSES > 0) & (_CLASSES % 2 == 0)
+# [before, after]: a name's later word follows a word of a name with the same label.
+_MAY_FOLLOW = ~_INSIDE | ((_CLASSES[:, None] + 1) // 2 == _CLASSES // 2)
+
+
+def name_classes(scores: Floats, breaks: Flags) -> Indices:
+    """The best classes that make whole names, by Viterbi's algorithm. No name goes on over a token in `breaks`."""
+    scores = np.where(breaks[:, None] & _INSIDE, _NEVER, scores)
+    classes: Indices = scores.argmax(1)
+    if _MAY_FOLLOW[classes[:-1], classes[1:]].all():
+        return classes
+    barred, best, steps = np.where(_MAY_FOLLOW, 0, _NEVER), scores[0], []
+    for row in scores[1:]:
+        ways = best[:, None] + barred
+        steps.append(ways.argmax(0))
+        best = ways.max(0) + row
+    classes[-1] = best.argmax()
+    for token in range(len(steps) - 1, -1, -1):
+        classes[token] = steps[token][classes[token + 1]]
+    return classes
+
+
+def inside_names(classes: Indices) -> Flags:
+    """The tokens that go on with a name."""
+    return _INSIDE[classes]
+
+
+def names(classes: Indices) -> Iterator[tuple[int, int, str]]:
+    ends = np.append(np.flatnonzero(~_INSIDE[classes]), len(classes))
+    for start in np.flatnonzero(classes % 2).tolist():
+        yield start, int(ends[ends.searchsorted(start, "right")]), NAME_LABELS[classes[start] // 2]
+
+
+@cache
+def _distances() -> Indices:
+    places = np.arange(WINDOW)
+    return distance_classes("head", places[:, None], places)
+
+
+def pointing(out: Mapping[str, Floats], pointer: Pointer, sentences: Indices) -> Floats:
+    """Each token's score for each token of its sentence."""
+    count = len(sentences)
+    scores = out[f"{pointer} query"] @ out[f"{pointer} key"].T
+    scores += np.take_along_axis(out[f"{pointer} distance"], _distances()[:count, :count], 1)
+    return np.where(sentences[:, None] == sentences, scores, _NEVER)
+
+
+def tree(scores: Floats, opens: Flags) -> Indices:
+    """Each token's head, with one root a sentence, which is its own head.
+
+    Each token takes its best head. Then, while there is a cycle, the token in one that loses least is hung elsewhere.
+    """
+    places, own = np.arange(len(scores)), scores.diagonal().copy()
+    scores = np.where(places[:, None] == places, _NEVER, scores)
+    heads: Indices = scores.argmax(1)
+    for sentence in np.split(places, np.flatnonzero(opens)[1:]):
+        root = sentence[(own[sentence] - scores[sentence, heads[sentence]]).argmax()]
+        heads[root] = root
+    while True:
+        top = heads
+        for _ in range(len(heads).bit_length()):
+            top = top[top]
+        rooted = heads[top] == top
+        if rooted.all():
+            return heads
+        circling = np.unique(top[~rooted])
+        change = np.where(rooted, scores[circling], 2 * _NEVER) - scores[circling, heads[circling], None]
+        token, head = np.unravel_index(change.argmax(), change.shape)
+        heads[circling[token]] = head
+
+
+def edge_chances(scores: Floats, reach: int) -> Floats:
+    """For each token, the log-probability that its phrase ends 0, 1, 2... tokens on, or begins so far back if `reach` is
+    negative.
+    """
+    places = np.arange(len(scores))
+    targets = places[:, None] + np.arange(0, reach, np.sign(reach))
+    within = (targets >= 0) & (targets < len(scores))
+    band = np.where(within, scores[places[:, None], np.clip(targets, 0, len(scores) - 1)], _NEVER)
+    band -= band.max(1, keepdims=True)
+    return np.asarray(band - np.log(np.exp(band).sum(1, keepdims=True)), np.float32)

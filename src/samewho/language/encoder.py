@@ -1,0 +1,91 @@
+"""Our own reader: one pass of a small transformer gives a text's names, sentences, tags, trees and vectors."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from samewho.core import Lang, ModelError
+from samewho.language import decoding
+from samewho.language.case import restore_case
+from samewho.language.decoding import Flags, Floats
+from samewho.language.outputs import columns
+from samewho.language.parse import VECTOR_WIDTH, Parse, part_of_speech
+from samewho.language.pointers import BACK, ONWARD, Pointers
+from samewho.language.subwords import Subwords, Window
+from samewho.language.tokens import Gap, tokenize
+
+FOLDER = Path(__file__).parent / "data"
+
+
+class Encoder:
+    """Each window is run by itself on one thread, so a text's result depends on nothing but that text."""
+
+    def __init__(self, lang: Lang, path: Path | None = None) -> None:
+        self.lang, path = lang, path or FOLDER / f"{lang}.onnx"
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise ModelError(f"the encoder {path} does not load ({error}); install samewho again") from error
+        notes = self._session.get_modelmeta().custom_metadata_map
+        about = json.loads(notes["about"])
+        self.name: str = about["name"]
+        self.subwords = Subwords(Tokenizer.from_str(notes["tokenizer"]))
+        self._columns = columns(len(about["tags"]), len(about["relations"]))
+        self._relations: list[str] = about["relations"]
+        # A Spanish class is a part of speech and its features.
+        classes = [tag.partition(" ") for tag in about["tags"]]
+        self._tags = [(part_of_speech(a), a) if lang == "en" else (a, b) for a, _, b in classes]
+
+    def run(self, window: Window) -> tuple[dict[str, Floats], Floats]:
+        """The outputs by name, and the vectors."""
+        outputs, vectors = self._session.run(None, window._asdict())
+        return {name: outputs[:, part] for name, part in self._columns.items()}, vectors
+
+    def parse(self, text: str) -> Parse:
+        tokens = tokenize(text, self.lang)
+        breaks = np.array(tokens.gaps) == Gap.PARAGRAPH
+        parse = Parse(
+            lang=self.lang,
+            pipeline=self.name,
+            words=tokens.words,
+            starts=tokens.starts,
+            ends=tokens.ends,
+            paragraphs=(breaks.cumsum() - 1).tolist(),
+            vectors=np.empty((len(breaks), VECTOR_WIDTH), np.float16),
+            pointers=Pointers.empty(len(breaks)),
+        )
+        for window in self.subwords.windows(tokens.words, tokens.gaps):
+            here = slice(len(parse.heads), len(parse.heads) + len(window.firsts))
+            self._read(window, breaks[here].copy(), parse, here)
+        parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, self.lang)
+        return parse
+
+    def _read(self, window: Window, breaks: Flags, parse: Parse, here: slice) -> None:
+        """Adds one window to the parse. No name or sentence goes on into the next."""
+        assert parse.vectors is not None and parse.pointers is not None
+        out, parse.vectors[here] = self.run(window)
+        breaks[0] = True
+        classes = decoding.name_classes(out["name"], breaks)
+        opens = breaks | ((out["opens"][:, 0] > 0) & ~decoding.inside_names(classes))
+        sentences = opens.cumsum()
+        heads = decoding.tree(decoding.pointing(out, "head", sentences), opens)
+        relations = out["relation"] + out["relation below"][heads]
+        relations[:, self._relations.index("ROOT")] = np.where(heads == np.arange(len(heads)), np.inf, -np.inf)
+        tags = [self._tags[n] for n in out["tag"].argmax(1).tolist()]
+
+        parse.entities += [(here.start + start, here.start + end, kind) for start, end, kind in decoding.names(classes)]
+        parse.sentences += (sentences + (parse.sentences[-1] if here.start else -1)).tolist()
+        parse.heads += (heads + here.start).tolist()
+        parse.deps += [self._relations[n] for n in relations.argmax(1).tolist()]
+        parse.pos += [pos for pos, _ in tags]
+        parse.tags += [tag for _, tag in tags]
+        parse.pointers.firsts[here] = decoding.edge_chances(decoding.pointing(out, "first", sentences), -BACK)
+        parse.pointers.lasts[here] = decoding.edge_chances(decoding.pointing(out, "last", sentences), ONWARD)
+        parse.pointers.keep_links(out, here)

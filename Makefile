@@ -41,7 +41,7 @@ bench: $(VENV)/developing
 	rm -f "$(SCRATCH)/kb.index"
 	$(BIN)/samewho kb build "$(DATA)/kb/entities.jsonl.gz" -o "$(SCRATCH)/kb.index"
 	$(YARDSTICK) --command $(BIN)/samewho --flags '--kb "$(SCRATCH)/kb.index"' mixed $(ACROSS)
-	$(BENCH)/entities.py "$(DATA)" --validate
+	$(BENCH)/entities.py "$(DATA)" "$(SCRATCH)/analyses"
 	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10 --names 15
 	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"
 	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"

@@ -7,27 +7,23 @@ CEAF-φ3 a page about several people counts for the first. Time is CPU time, wit
 """
 
 import argparse
-import gzip
-import json
+import tempfile
 import time
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from samewho.core import Document, Settings
+from recipes.datasets import AnalysisCache, gold_rows
+from samewho.core import Settings
 from samewho.core.crocs import CrocsSettings
-from samewho.core.summary import Member, Neighbour
 from samewho.entities.crocs import cluster_as_published
-from samewho.entities.in_memory import statistics_of
 from samewho.knowledge import THETA
-from samewho.pipeline.namesakes import members_of
+from samewho.pipeline.in_memory import members_of
 from samewho.scoring.metrics import score_chains
-from samewho.store.packing import pack_summary, unpack_summary
 from samewho.training.tuning import folds_of, line_search
 
 SETS = {"john-smith": "John Smith", "weps1": "WePS-1", "weps2": "WePS-2"}
@@ -36,35 +32,26 @@ SETS = {"john-smith": "John Smith", "weps1": "WePS-1", "weps2": "WePS-2"}
 THETAS = {"john-smith": 1, "weps1": THETA, "weps2": THETA}
 
 
-class Name(NamedTuple):
-    members: list[Member]
-    gold: list[list[str]]
+class Name:
+    """The documents of one name, each with the people that it is about."""
+
+    def __init__(self, analyses, gold):
+        self.analyses, self.gold = analyses, gold
+        self.members, self.statistics = members_of(analyses)
 
     def part(self, places):
-        return Name([self.members[n] for n in places], [self.gold[n] for n in places])
+        return Name([self.analyses[n] for n in places], [self.gold[n] for n in places])
 
 
-def load(data, name, kb, cache_folder, most):
-    """Every match in the knowledge base is kept, so that any θ can be applied afterwards."""
+def load(data, name, cache, most):
     by_name = defaultdict(list)
-    with gzip.open(data / "gold" / f"namesakes.{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        for record in map(json.loads, lines):
-            by_name[record["query"]].append(record)
+    for row in gold_rows(data, name):
+        by_name[row["query"]].append(row)
     names = []
-    for query, records in list(by_name.items())[:most]:
+    for query, rows in list(by_name.items())[:most]:
         # The files are in the order of their labels.
-        records = [records[n] for n in np.random.default_rng(0).permutation(len(records))]
-        file = cache_folder and cache_folder / f"{name}.{query}.json"
-        if file and file.exists():
-            rows = json.loads(file.read_text(encoding="utf-8"))
-            members = [Member(unpack_summary(s), text, [Neighbour(*n) for n in cast]) for s, text, cast in rows]
-        else:
-            documents = [Document(id=r["id"], text=r["text"], lang=r["lang"]) for r in records]
-            members = members_of(query, Settings(kb=tuple(kb), theta=0.0), documents)
-            if file:
-                rows = [(pack_summary(m.summary), m.sentences, m.cast) for m in members]
-                file.write_text(json.dumps(rows), encoding="utf-8")
-        names.append(Name(members, [record["gold"] for record in records]))
+        rows = [rows[n] for n in np.random.default_rng(0).permutation(len(rows))]
+        names.append(Name(cache.around_query(f"{name}.{query}", rows), [row["gold"] for row in rows]))
     return names
 
 
@@ -94,15 +81,14 @@ def linking_alone(members, theta):
 
 def measure(names, seeds, settings, theta):
     """A row for each seed: the scores, as a mean over the names, and the seconds. No settings means linking alone."""
-    statistics = [statistics_of(name.members) for name in names]
     rows = []
     for seed in range(seeds):
         started = time.process_time()
         found = [
-            cluster_as_published(name.members, counts, replace(settings, seed=seed), theta)
+            cluster_as_published(name.members, name.statistics, replace(settings, seed=seed), theta)
             if settings
             else linking_alone(name.members, theta)
-            for name, counts in zip(names, statistics, strict=True)
+            for name in names
         ]
         seconds = time.process_time() - started
         rows.append([*np.mean([scores(c, name.gold) for c, name in zip(found, names, strict=True)], axis=0), seconds])
@@ -169,9 +155,10 @@ def main():
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--studies", nargs="+", choices=["held-out", *STUDIES], default=["held-out", *STUDIES])
     args = parser.parse_args()
-    if args.cache:
-        args.cache.mkdir(parents=True, exist_ok=True)
-    sets = {name: load(args.data, name, args.kb, args.cache, args.names) for name in args.sets}
+    with tempfile.TemporaryDirectory() as scratch:
+        # Every match in the knowledge base is kept, so that any θ can be applied afterwards.
+        analyses = AnalysisCache(args.cache or Path(scratch), Settings(kb=tuple(args.kb), theta=0.0, jobs=1))
+        sets = {name: load(args.data, name, analyses, args.names) for name in args.sets}
     seeds = {name: args.seeds if name == "john-smith" else args.weps_seeds for name in sets}
     run = cache(lambda name, settings, theta: measure(sets[name], seeds[name], settings, theta))
 

@@ -20,8 +20,8 @@ from yardstick_sets import answering, gold_path, load_yardstick
 import samewho
 from samewho.core import Settings
 from samewho.export.records import mention_record
-from samewho.pipeline.crossing import Crossing
-from samewho.pipeline.progress import Progress
+from samewho.pipeline.clustering import update_entities
+from samewho.pipeline.stage import Stage
 from samewho.pipeline.workers import Workers
 from samewho.store import Store
 
@@ -49,7 +49,7 @@ def batches(data: Path, names: list[str]) -> None:
         whole, grown = samewho.resolve(records, jobs=1)._store, Store(None, create=True)
         for start in range(BATCHES):
             grown.versions.put([(whole.versions.analysis(record["id"]), b"") for record in records[start::BATCHES]])
-            Crossing(grown, Settings(), Workers(1), Progress()).run()
+            update_entities(Stage(grown, Settings(), Workers(1)))
         at_once, in_batches = (score(yardstick, store, documents) for store in (whole, grown))
         print(f"{name:15}{at_once:7.1f}  {in_batches:13.1f}", flush=True)
 

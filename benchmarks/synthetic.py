@@ -18,7 +18,7 @@ from samewho.core.summary import Context, Summary
 from samewho.lexicon.name_frequencies import shares
 from samewho.names import normal_form
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import adopt
+from samewho.pipeline.stored_settings import adopt
 from samewho.store import Store
 from samewho.store.packing import pack_analysis
 
@@ -77,7 +77,7 @@ class World:
         self.within_topic = zipf(len(self.by_topic[-1]))
         self.numbers = np.random.default_rng(0)
 
-    def cast(self, size: int) -> list[int]:
+    def named(self, size: int) -> list[int]:
         """The first sets the topic, from which about half of the others come."""
         chosen = self.chance.choices(range(len(self.entities)), cum_weights=self.popular)
         topic = self.by_topic[self.entities[chosen[0]].topic][: len(self.within_topic)]
@@ -87,12 +87,12 @@ class World:
             chosen = list(dict.fromkeys(chosen + self.chance.choices(pool, cum_weights=weights)))
         return chosen
 
-    def document(self, id: str, cast: list[int]) -> Analysis:
-        chance, topic = self.chance, self.topic_words[self.entities[cast[0]].topic]
+    def document(self, id: str, named: list[int]) -> Analysis:
+        chance, topic = self.chance, self.topic_words[self.entities[named[0]].topic]
         drawn = self.common.searchsorted(self.numbers.random((SENTENCES, TERMS - 2)) * self.common[-1]).tolist()
         sentences = [[self.vocabulary[n] for n in row] + chance.choices(topic, k=2) for row in drawn]
         summaries = []
-        for place, entity in enumerate(self.entities[n] for n in cast):
+        for place, entity in enumerate(self.entities[n] for n in named):
             name, roll, personal = entity.name, chance.random(), entity.type == "PER"
             if personal and roll < SURNAME_ONLY:
                 name = name.split()[-1]
@@ -115,14 +115,14 @@ def build(path: Path, chains: int, *, one_name: bool = False) -> list[int]:
 
     def documents() -> Iterator[Analysis]:
         for n in range(chains if one_name else round(chains / CHAINS_A_DOCUMENT)):
-            cast = world.cast(1 if one_name else round((n + 1) * CHAINS_A_DOCUMENT) - len(answers))
-            answers.extend(cast)
-            yield world.document(f"{n:07}", cast)
+            named = world.named(1 if one_name else round((n + 1) * CHAINS_A_DOCUMENT) - len(answers))
+            answers.extend(named)
+            yield world.document(f"{n:07}", named)
 
     store = Store(path, create=True)
     adopt(store, Settings(), Progress())
     for batch in batched(documents(), lambda _: 1, 2000):
-        packed = (pack_analysis(a, [normal_form(s.name) for s in a.context.summaries]) for a in batch)
+        packed = (pack_analysis(analysis, normal_form) for analysis in batch)
         store.versions.put([(analysis, analysis.document.id.encode()) for analysis in packed])
     store.close()
     return answers

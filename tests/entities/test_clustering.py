@@ -9,20 +9,34 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samewho
-from samewho.core import Document, Settings
-from samewho.core.summary import Member, Statistics, Summary
+from samewho.core import Analysis, Document, Settings
+from samewho.core.summary import Context, Member, Statistics, Summary
 from samewho.entities import clustering, hashing, similarity
 from samewho.entities.clustering import ALL_PAIRS, cluster
-from samewho.entities.in_memory import entities_among, statistics_of
-from samewho.entities.summaries import members_of
 from samewho.pipeline.analysis import Analyser
+from samewho.pipeline.in_memory import entity_ids
+from samewho.pipeline.workers import Workers
 
 
 def member(number, words, name="John Smith"):
     summary = Summary(
         document=f"{number:05}", start=0, lang="en", chains=(), name=name, names={name: 1}, type="PER", sentences=(0,)
     )
-    return Member(summary, [words])
+    return Member(summary, [" ".join(words)])
+
+
+def statistics_of(members):
+    counts = Counter(term for each in members for term in set(each.sentences[0].split()))
+    return Statistics(len(members), {term: count for term, count in counts.items() if count > 1})
+
+
+def entities_among(analyses, lean=0):
+    """The summaries of each entity."""
+    entities = {}
+    for analysis, ids in zip(analyses, entity_ids(analyses, Settings(lean=lean), Workers(1)), strict=True):
+        for summary, id in zip(analysis.context.summaries, ids, strict=True):
+            entities.setdefault(id, []).append(summary)
+    return list(entities.values())
 
 
 def namesakes(people, each):
@@ -39,7 +53,7 @@ def test_a_block_too_large_for_all_pairs_is_bisected_and_put_together_again():
 
 @pytest.mark.parametrize(("name", "people"), [("Ilse Varnhagen", 1), ("John Smith", 1), ("John Smith", 3)])
 def test_a_large_block_that_its_name_settles_has_the_result_of_a_full_comparison(name, people, monkeypatch):
-    block = [member(n, each.sentences[0], name) for n, each in enumerate(namesakes(people, 300 // people))]
+    block = [member(n, each.sentences[0].split(), name) for n, each in enumerate(namesakes(people, 300 // people))]
     block += [member(900, ["w0x1"], name.replace(" ", f" {initial}. ")) for initial in "AB"]
     quick = [group.members for group in cluster(block, statistics_of(block))]
     monkeypatch.setattr(clustering, "LARGE", math.inf)
@@ -70,7 +84,11 @@ NAMES = st.sampled_from(["John Smith", "John A. Smith", "John B. Smith", "Smith"
 )
 def test_entities_partition_the_members_and_hold_no_conflicting_names(rows, lean):
     members = [member(n, words, name) for n, (name, words) in enumerate(rows)]
-    entities = entities_among(members, statistics_of(members), lean)
+    analyses = [
+        Analysis(Document(id=m.summary.document, text="", lang="en"), Context([m.sentences[0].split()], [m.summary]))
+        for m in members
+    ]
+    entities = [[int(summary.document) for summary in entity] for entity in entities_among(analyses, lean)]
     assert sorted(n for entity in entities for n in entity) == list(range(len(members)))
     for entity in entities:
         assert len({rows[n][0] for n in entity} & {"John A. Smith", "John B. Smith", "Jane Smith"}) < 2
@@ -108,13 +126,12 @@ def test_terms_have_one_hash_if_and_only_if_they_are_equal(texts):
     assert len(set(zip(words, hashes.tolist(), strict=True))) == len(set(words)) == len(set(hashes.tolist()))
 
 
-def test_the_store_gives_the_entities_of_the_plain_clustering(demo_store):
+def test_clustering_in_memory_gives_the_entities_of_a_run(demo_store):
     with samewho.open(demo_store) as corpus:
         documents = [Document(id=d.id, text=d.text) for d in corpus.documents]
         stored = sorted(sorted({(m.document, m.chain) for m in entity.mentions}) for entity in corpus.entities)
-    members = [m for analysis in Analyser(Settings()).analyse(documents) for m in members_of(analysis.context)]
     plain = (
-        sorted((members[n].summary.document, chain) for n in entity for chain in members[n].summary.chains)
-        for entity in entities_among(members, statistics_of(members))
+        sorted((summary.document, chain) for summary in entity for chain in summary.chains)
+        for entity in entities_among(Analyser(Settings()).analyse(documents))
     )
     assert sorted(plain) == stored

@@ -26,12 +26,13 @@ EVEN = Statistics(100, {})
 VARIANTS = [(method, sampled) for method in ("spectral", "metis", "kmeans") for sampled in (True, False)]
 
 
-def member(sentences, *, name="John Smith", own=(0,), cast=(), type="PER", **more):
+def member(sentences, *, name="John Smith", own=(0,), neighbours=(), type="PER", **more):
     summary = Summary(
         document="d", start=0, lang="en", chains=(0,), name=name, names={name: 1}, type=type, sentences=own, **more
     )
     link = summary.link or Link(id="", confidence=0)
-    return Member(summary, list(map(terms, sentences)), [Neighbour(name, own, link.confidence, link.labels), *cast])
+    lines = [" ".join(terms(sentence)) for sentence in sentences]
+    return Member(summary, lines, [Neighbour(name, own, link.confidence, link.labels), *neighbours])
 
 
 # The paper's figure 1.
@@ -46,7 +47,7 @@ FIRST_LADY = member(
     name="president's wife",
     own=(0, 1),
     link=Link(id="Q1", confidence=0.8, labels=("Michelle Obama",)),
-    cast=[
+    neighbours=[
         Neighbour("White House", (0, 1, 2), 0.9, ("presidential palace",)),
         Neighbour("husband", (1, 3), 0.2, ("spouse",)),
         Neighbour("Washington", (2, 4), 0.9, ("capital",)),
@@ -148,7 +149,9 @@ def namesakes(sizes, seed=0):
     chance = random.Random(seed)
     people = chance.sample([person for person, size in enumerate(sizes) for _ in range(size)], sum(sizes))
     block = [member([" ".join(f"p{person}w{n}" for n in chance.sample(range(14), 9))]) for person in people]
-    statistics = Statistics(len(block), Counter(term for m in block for term in {"john", "smith", *m.sentences[0]}))
+    statistics = Statistics(
+        len(block), Counter(term for m in block for term in {"john", "smith", *m.sentences[0].split()})
+    )
     return block, statistics, sorted([n for n, p in enumerate(people) if p == person] for person in set(people))
 
 
@@ -180,7 +183,7 @@ def test_the_knowledge_base_joins_what_the_text_cannot():
 def test_a_label_that_every_document_gains_does_not_pass_for_a_rare_word():
     block, statistics, people = namesakes([10, 10])
     city = Neighbour("", (0,), 0.9, ("populous city", "human settlement"))
-    block = [replace(m, summary=replace(m.summary, document=str(n)), cast=[city]) for n, m in enumerate(block)]
+    block = [replace(m, summary=replace(m.summary, document=str(n)), neighbours=[city]) for n, m in enumerate(block)]
     assert cluster_as_published(block, statistics, CrocsSettings(alpha=1), 0.65) == people
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import samewho
 from samewho.core import InputError, NotFoundError
-from samewho.core.decisions import Ruling
+from samewho.core.decisions import Constraint
 from samewho.entities.constraints import constrain
 
 MARISOL, JENNY, ILSE = "Marisol Halloran", "Jenny Halloran", "Ilse Varnhagen"
@@ -244,8 +244,8 @@ def test_any_decisions_survive_reclustering_and_undo_step_by_step(news_store, tm
         assert state(corpus) == states[0]
 
 
-def constrained(groups, *rulings):
-    numbered = [Ruling(n, kind, sides) for n, (kind, *sides) in enumerate(rulings, 1)]
+def constrained(groups, *constraints):
+    numbered = [Constraint(n, kind, sides) for n, (kind, *sides) in enumerate(constraints, 1)]
     return sorted(map(sorted, constrain(groups, numbered, lambda some, _: [0] * len(some)).groups))
 
 

@@ -8,7 +8,7 @@ import pytest
 import samewho
 from samewho.core import StoreError
 from samewho.corpus import reading
-from samewho.pipeline.crossing import Crossing
+from samewho.pipeline.clustering import update_entities
 from samewho.store import lock
 from samewho.store.database import Database
 from samewho.store.schema import MIGRATIONS, VERSION
@@ -57,19 +57,19 @@ def test_a_new_store_ignores_the_log_of_a_deleted_one(corpus, store, tmp_path):
 
 
 def test_readers_see_the_last_whole_state_while_a_run_writes(corpus, store, state, monkeypatch, caplog):
-    before, seen, cross = state(corpus), [], Crossing.run
+    before, seen = state(corpus), []
 
     def look():
         with reading(store) as reader:
             seen.append(state(reader))
 
-    def watched(self):
+    def watched(stage):
         look()
-        with self.store.transaction():
-            cross(self)
+        with stage.store.transaction():
+            update_entities(stage)
             look()
 
-    monkeypatch.setattr(Crossing, "run", watched)
+    monkeypatch.setattr("samewho.pipeline.run.update_entities", watched)
     with reading(store) as early:
         assert len(early.documents) == 6
         corpus.add([{"id": "y1", "text": "Ravi Menzies resigned."}, "Ilse Varnhagen retired."])

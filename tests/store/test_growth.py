@@ -6,7 +6,7 @@ import pytest
 
 import samewho
 from samewho.core import InputError
-from samewho.pipeline import extending, variants
+from samewho.pipeline import incremental, name_graph
 from samewho.pipeline.analysis import Analyser
 
 STORY = "Ilse Varnhagen runs the Corvane Institute."
@@ -96,9 +96,10 @@ def test_a_large_block_is_extended_from_a_sample(monkeypatch, check):
     records = [{"id": f"{n:03}", "text": texts[n % 2]} for n in range(104)]
     corpus = samewho.resolve(records[2:-2])
     before = {e.id: e.document_count for e in corpus.entities}
-    sizes, to_compare = [], extending.to_compare
+    sizes, to_compare = [], incremental.to_compare
     monkeypatch.setattr(
-        "samewho.pipeline.crossing.to_compare", lambda block: sizes.append(len(to_compare(block))) or to_compare(block)
+        "samewho.pipeline.clustering.to_compare",
+        lambda block: sizes.append(len(to_compare(block))) or to_compare(block),
     )
     corpus.add(records)
     assert max(sizes) < 60
@@ -179,7 +180,7 @@ def test_names_are_filed_again_when_their_keys_change(corpus, state, monkeypatch
     keys = corpus._store.execute(filed).fetchall()
     corpus._store.execute("UPDATE name_keys SET key = -key")
     corpus._store.execute("UPDATE names SET key = 'old ' || key")
-    monkeypatch.setattr(variants, "KEYS_VERSION", variants.KEYS_VERSION + 1)
+    monkeypatch.setattr(name_graph, "KEYS_VERSION", name_graph.KEYS_VERSION + 1)
     corpus.add([])
     assert (corpus._store.execute(filed).fetchall(), state(corpus)) == (keys, before)
 

@@ -41,7 +41,7 @@ class Anchor(NamedTuple):
     entity: str
 
 
-class Ruling(NamedTuple):
+class Constraint(NamedTuple):
     """A decision in force, with the summaries that each side's mentions are now in."""
 
     number: int

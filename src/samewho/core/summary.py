@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from samewho.core.text import EntityType, Gender, Lang
 
 # Up to this many names, going through them is quicker than indexing them.
-_SMALL_CAST = 100
+_FEW_NEIGHBOURS = 100
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +85,12 @@ class Context:
 
     sentences: list[list[str]] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
+    # Further names in it, which are evidence on the summaries and are not clustered themselves.
+    bystanders: list[Summary] = field(default_factory=list)
+
+    def places_by_chain(self) -> dict[int, int]:
+        """Where in `summaries` each named chain is."""
+        return {chain: n for n, summary in enumerate(self.summaries) for chain in summary.chains}
 
 
 class Neighbour(NamedTuple):
@@ -96,7 +102,7 @@ class Neighbour(NamedTuple):
     labels: Sequence[str] = ()
 
 
-class Cast(tuple[Neighbour, ...]):
+class Neighbours(tuple[Neighbour, ...]):
     """All that a document names. Its members share one, so that a register of names is indexed once."""
 
     @cached_property
@@ -108,37 +114,33 @@ class Cast(tuple[Neighbour, ...]):
         return places
 
 
-class Lines(Sequence[Sequence[str]]):
-    """The terms of each sentence, kept as a line until they are asked for."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
-
-    def __len__(self) -> int:
-        return len(self._lines)
-
-    def __getitem__(self, number: Any) -> Any:
-        return self._lines[number].split()
-
-    @staticmethod
-    def of(sentences: Sequence[Sequence[str]]) -> list[str]:
-        return sentences._lines if type(sentences) is Lines else list(map(" ".join, sentences))
-
-
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A summary to be clustered, with the terms of every sentence of its document, and all that the document names."""
+    """A summary in a block, with what clustering reads of its document."""
 
     summary: Summary
-    sentences: Sequence[Sequence[str]]
-    cast: Sequence[Neighbour] = ()
+    # The terms of each sentence, with spaces between.
+    sentences: Sequence[str]
+    neighbours: Sequence[Neighbour] = ()
 
     def named_in(self, sentences: Iterable[int]) -> list[Neighbour]:
-        if len(self.cast) <= _SMALL_CAST:
+        neighbours = self.neighbours
+        if len(neighbours) <= _FEW_NEIGHBOURS:
             wanted = set(sentences)
-            return [other for other in self.cast if not wanted.isdisjoint(other.sentences)]
-        index = (self.cast if isinstance(self.cast, Cast) else Cast(self.cast)).by_sentence
-        return [self.cast[place] for place in sorted({place for n in sentences for place in index.get(n, ())})]
+            return [other for other in neighbours if not wanted.isdisjoint(other.sentences)]
+        index = (neighbours if isinstance(neighbours, Neighbours) else Neighbours(neighbours)).by_sentence
+        return [neighbours[place] for place in sorted({place for n in sentences for place in index.get(n, ())})]
+
+
+class Cluster(NamedTuple):
+    """Members that are one entity, with the confidence in each, and the match in a knowledge base that they share.
+
+    A member is known by its place in the block or, in a store, by its summary's number.
+    """
+
+    members: list[int]
+    confidences: list[float]
+    kb_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)

@@ -104,12 +104,12 @@ class Corpus(Correctable):
         return self._run(prepare(inputs, options)[0], options, Progress())
 
     def _run(self, reader: Reader, options: Options, progress: Progress) -> Report:
-        from samewho.pipeline.remembered import alias_pairs, remembered
         from samewho.pipeline.run import run
+        from samewho.pipeline.stored_settings import alias_pairs, stored_settings
 
         aliases = None if (given := options.get("aliases")) is None else alias_pairs(given)
         with self._store.writer():
-            settings = settings_of(options, remembered(self._store))
+            settings = settings_of(options, stored_settings(self._store))
             return run(reader, self._store, settings, progress, aliases, recluster=options.get("recluster", False))
 
     @property

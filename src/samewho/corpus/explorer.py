@@ -13,7 +13,7 @@ from samewho.corpus import Corpus, exploring, resolve, reviewing
 from samewho.corpus.exporting import entities_in
 from samewho.corpus.perusing import Part
 from samewho.export.records import document_record
-from samewho.pipeline.remembered import remembered
+from samewho.pipeline.stored_settings import stored_settings
 from samewho.store import Store
 
 # Some thirty pages, which take a few seconds.
@@ -99,7 +99,7 @@ class Explorer:
         if lang and not chosen:
             raise InputError(f"{lang!r:.40} is not a language; use one of {', '.join(LANGUAGES)}")
         with self.reading() as store:
-            settings = remembered(store)
+            settings = stored_settings(store)
         with self._trying, resolve([], jobs=1) as corpus:
             report = corpus.add([text], lang=chosen, jobs=1, chains=settings.chains, model=settings.models)
             if report.skipped:

@@ -1,4 +1,4 @@
-"""Logistic models that turn evidence into probabilities. training/entities.py fits their weights."""
+"""Logistic models that turn evidence into probabilities. `python -m recipes.clustering` fits their weights."""
 
 import json
 from collections.abc import Mapping
@@ -20,13 +20,16 @@ def shipped_weights() -> Weights:
 
 
 def log_odds(features: Features, weights: Mapping[str, float]) -> NDArray[np.float64]:
+    """The models share features, and each reads those that it has a weight for."""
     constant, total = 0.0, None
     for name, value in features.items():
+        if name not in weights:
+            continue
         if isinstance(value, np.ndarray):
-            part = value * np.float32(weights.get(name, 0.0))
+            part = value * np.float32(weights[name])
             total = part if total is None else total + part
         else:
-            constant += value * weights.get(name, 0.0)
+            constant += value * weights[name]
     return np.asarray(constant if total is None else total + constant, np.float64)
 
 

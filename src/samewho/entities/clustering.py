@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 
-from samewho.core.summary import Member, Statistics
+from samewho.core.summary import Cluster, Member, Statistics
 from samewho.entities.bisection import bisect
 from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
-from samewho.entities.evidence import Party, gather
+from samewho.entities.evidence import Sample, gather
+from samewho.entities.large_blocks import LARGE, settled_by_name
 from samewho.entities.merges import caution, cut, grow
 from samewho.entities.profiles import agreed_link
-from samewho.entities.shortcut import LARGE, settled_by_name
 from samewho.entities.similarity import Vectors
 
 T = TypeVar("T")
@@ -27,14 +27,6 @@ SAMPLE = 12
 _PROGRESS = 0.8
 # A cluster has a match in a knowledge base if this share of its summaries do.
 _LINKED = 0.25
-
-
-class Group(NamedTuple):
-    """Places in the block, in order, with the confidence in each, and the match in a knowledge base that they share."""
-
-    members: list[int]
-    confidences: list[float]
-    kb_id: str | None
 
 
 def spread(items: Sequence[T], most: int = SAMPLE) -> list[T]:
@@ -55,9 +47,9 @@ def cluster(
     statistics: Statistics,
     lean: float = 0.0,
     *,
-    purpose: str = "merges",
+    purpose: Literal["merges", "namesakes"] = "merges",
     weights: Weights | None = None,
-) -> list[Group]:
+) -> list[Cluster]:
     """`lean` is added to the log-odds of every merge. `purpose` names the weights that judge a merge."""
     weights = weights or shipped_weights()
     groups = known_groups(block)
@@ -75,18 +67,18 @@ def cluster(
         groups = sorted(filter(None, [settled, *(group for group in groups if group[0] not in taken)]))
 
     def merge(some: list[list[int]]) -> Iterator[list[int]]:
-        parties = [Party(len(group), [block[n] for n in spread(group)]) for group in some]
-        members = [member for party in parties for member in party.sample]
+        samples = [Sample(len(group), [block[n] for n in spread(group)]) for group in some]
+        members = [member for sample in samples for member in sample.members]
         everyone = np.arange(len(members))
-        tree = grow(parties, gather(members, statistics, everyone, everyone), weights["pairs"])
+        tree = grow(samples, gather(members, statistics, everyone, everyone), weights["pairs"])
         odds = log_odds(tree.features, weights[purpose])
         wary = caution(tree, [member.summary for member in members]) if purpose == "merges" else 0
         found, sure = cut(tree, probability(odds + lean - wary), probability(odds))
-        owners = [n for n, party in enumerate(parties) for _ in party.sample]
-        for n, confidence in dict(zip(owners, sure, strict=True)).items():
+        origins = [n for n, sample in enumerate(samples) for _ in sample.members]
+        for n, confidence in dict(zip(origins, sure, strict=True)).items():
             for member in some[n]:
                 confidences[member] = min(confidences[member], confidence)
-        return (sorted(n for party in {owners[leaf] for leaf in leaves} for n in some[party]) for leaves in found)
+        return (sorted(n for group in {origins[leaf] for leaf in leaves} for n in some[group]) for leaves in found)
 
     while len(groups) > 1:
         before = _load(groups)
@@ -94,7 +86,7 @@ def cluster(
         groups = sorted(group for part in parts for group in (merge(part) if len(part) > 1 else part))
         if len(parts) == 1 or _load(groups) > _PROGRESS * before:
             break
-    return [Group(group, [confidences[n] for n in group], _kb_id([block[n] for n in group])) for group in groups]
+    return [Cluster(group, [confidences[n] for n in group], _kb_id([block[n] for n in group])) for group in groups]
 
 
 def _load(groups: Sequence[Sequence[int]]) -> int:

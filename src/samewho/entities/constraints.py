@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from samewho.core.decisions import Ruling
+from samewho.core.decisions import Constraint
 
-# Given some summaries and several parties, tells which party each summary is most like.
+# Given some summaries and several groups, tells which group each summary is most like.
 Choose = Callable[[Sequence[int], Sequence[Sequence[int]]], Sequence[int]]
 
 
@@ -27,16 +27,18 @@ class Outcome(NamedTuple):
     decisions: dict[int, int]
 
 
-def labels_of(rulings: Iterable[Ruling]) -> dict[int, Label]:
+def labels_of(constraints: Iterable[Constraint]) -> dict[int, Label]:
     return {
-        summary: Label(ruling.number, side if ruling.kind == "split" else 0, ruling.kind == "reject")
-        for ruling in rulings
-        for side, summaries in enumerate(ruling.sides)
+        summary: Label(constraint.number, side if constraint.kind == "split" else 0, constraint.kind == "reject")
+        for constraint in constraints
+        for side, summaries in enumerate(constraint.sides)
         for summary in summaries
     }
 
 
-def _claims(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], labels: dict[int, Label]) -> list[list[Label]]:
+def _claims(
+    groups: Sequence[Sequence[int]], constraints: Sequence[Constraint], labels: dict[int, Label]
+) -> list[list[Label]]:
     """The labels that each group follows.
 
     What a person took for one thing speaks for the group that holds most of it, and for any that it is half of. So a
@@ -44,10 +46,10 @@ def _claims(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], labels: 
     """
     home = {summary: n for n, group in enumerate(groups) for summary in group if summary in labels}
     histories: dict[int, tuple[tuple[int, int], ...]] = dict.fromkeys(home, ())
-    for ruling in rulings:
-        for side, summaries in enumerate(ruling.sides):
+    for constraint in constraints:
+        for side, summaries in enumerate(constraint.sides):
             for summary in summaries:
-                histories[summary] += ((ruling.number, side),)
+                histories[summary] += ((constraint.number, side),)
     homes: dict[tuple[Label, object], Counter[int]] = defaultdict(Counter)
     for summary, history in histories.items():
         homes[labels[summary], history][home[summary]] += 1
@@ -60,13 +62,13 @@ def _claims(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], labels: 
 
 
 def _unite(
-    claims: Iterable[Sequence[Label]], rulings: Sequence[Ruling], labels: dict[int, Label]
+    claims: Iterable[Sequence[Label]], constraints: Sequence[Constraint], labels: dict[int, Label]
 ) -> dict[Label, Label]:
     """Labels that one group follows become one, unless a person has kept them apart."""
     apart: set[tuple[Label, Label]] = set()
-    for ruling in rulings:
-        if ruling.kind == "split":
-            stayed, left = ({labels[summary] for summary in side} for side in ruling.sides)
+    for constraint in constraints:
+        if constraint.kind == "split":
+            stayed, left = ({labels[summary] for summary in side} for side in constraint.sides)
             apart.update(product(stayed, left), product(left, stayed))
     families = {label: {label} for label in labels.values()}
     for claim in claims:
@@ -78,20 +80,20 @@ def _unite(
     return {label: min(family) for label, family in families.items()}
 
 
-def constrain(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], choose: Choose) -> Outcome:
-    """`rulings` come oldest first, and all their summaries are in `groups`."""
-    rulings = [ruling for ruling in rulings if ruling.kind != "rename"]
-    labels = labels_of(rulings)
-    claims = _claims(groups, rulings, labels)
-    family = _unite(claims, rulings, labels)
+def constrain(groups: Sequence[Sequence[int]], constraints: Sequence[Constraint], choose: Choose) -> Outcome:
+    """`constraints` come oldest first, and all their summaries are in `groups`."""
+    constraints = [constraint for constraint in constraints if constraint.kind != "rename"]
+    labels = labels_of(constraints)
+    claims = _claims(groups, constraints, labels)
+    family = _unite(claims, constraints, labels)
     found: dict[Label, list[int]] = defaultdict(list)
     untouched = []
     for group, claim in zip(groups, claims, strict=True):
-        parties: dict[Label, list[int]] = defaultdict(list)
+        candidates: dict[Label, list[int]] = defaultdict(list)
         for summary in filter(labels.__contains__, group):
-            parties[family[labels[summary]]].append(summary)
-        for label, party in parties.items():
-            found[label] += party
+            candidates[family[labels[summary]]].append(summary)
+        for label, labelled in candidates.items():
+            found[label] += labelled
         followers = [summary for summary in group if summary not in labels]
         leaders = list(dict.fromkeys(family[label] for label in claim))
         if not leaders:
@@ -99,43 +101,45 @@ def constrain(groups: Sequence[Sequence[int]], rulings: Sequence[Ruling], choose
         elif len(leaders) == 1:
             found[leaders[0]] += followers
         elif followers:
-            for summary, n in zip(followers, choose(followers, [parties[label] for label in leaders]), strict=True):
+            for summary, n in zip(followers, choose(followers, [candidates[label] for label in leaders]), strict=True):
                 found[leaders[n]].append(summary)
     decisions = {summary: label.decision for label, group in found.items() if label.rejected for summary in group}
     decisions |= {summary: label.decision for summary, label in labels.items()}
     return Outcome(untouched + [group for label, group in found.items() if not label.rejected], decisions)
 
 
-def bearers(groups: Sequence[Sequence[int]], ids: Mapping[int, str], rulings: Sequence[Ruling]) -> dict[int, list[int]]:
+def bearers(
+    groups: Sequence[Sequence[int]], ids: Mapping[int, str], constraints: Sequence[Constraint]
+) -> dict[int, list[int]]:
     """For each group that holds a summary of any decision, the decisions that bear on it.
 
     A new name goes to one group: that which kept the id, or else that with the most of what was renamed.
     """
-    anchored = {summary for ruling in rulings for side in ruling.sides for summary in side}
+    anchored = {summary for constraint in constraints for side in constraint.sides for summary in side}
     home = {summary: n for n, group in enumerate(groups) for summary in group if summary in anchored}
     found: dict[int, list[int]] = {n: [] for n in home.values()}
-    for ruling in rulings:
-        counts = Counter(home[summary] for side in ruling.sides for summary in side if summary in home)
-        ranked = sorted((ids[n] != ruling.entity, -count, n) for n, count in counts.items())
-        for *_, n in ranked[: 1 if ruling.kind == "rename" else None]:
-            found[n].append(ruling.number)
+    for constraint in constraints:
+        counts = Counter(home[summary] for side in constraint.sides for summary in side if summary in home)
+        ranked = sorted((ids[n] != constraint.entity, -count, n) for n, count in counts.items())
+        for *_, n in ranked[: 1 if constraint.kind == "rename" else None]:
+            found[n].append(constraint.number)
     return found
 
 
-def contradicted(ruling: Ruling, earlier: Iterable[Ruling]) -> list[int]:
+def contradicted(constraint: Constraint, earlier: Iterable[Constraint]) -> list[int]:
     """The earlier decisions about the same summaries that a new one goes against."""
-    side_of = {summary: n for n, side in enumerate(ruling.sides) for summary in side}
+    side_of = {summary: n for n, side in enumerate(constraint.sides) for summary in side}
 
-    def crosses(other: Ruling) -> bool:
+    def crosses(other: Constraint) -> bool:
         """Whether two summaries are on different sides in both decisions."""
         pairs = {(n, side_of[s]) for n, side in enumerate(other.sides) for s in side if s in side_of}
         return any(a[0] != b[0] and a[1] != b[1] for a, b in product(pairs, repeat=2))
 
-    def against(other: Ruling) -> bool:
-        if ruling.kind == "reject":
+    def against(other: Constraint) -> bool:
+        if constraint.kind == "reject":
             return other.kind in ("merge", "rename")
-        if ruling.kind == "rename":
-            return other.kind == "rename" and other.name != ruling.name
-        return {ruling.kind, other.kind} == {"merge", "split"} and crosses(other)
+        if constraint.kind == "rename":
+            return other.kind == "rename" and other.name != constraint.name
+        return {constraint.kind, other.kind} == {"merge", "split"} and crosses(other)
 
     return [other.number for other in earlier if against(other)]

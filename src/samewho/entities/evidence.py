@@ -9,20 +9,22 @@ from numpy.typing import NDArray
 
 from samewho.core.summary import Member, Statistics, Summary
 from samewho.entities.calibration import Features
-from samewho.entities.fields import fields
+from samewho.entities.occupations import occupations
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
 from samewho.lexicon.nouns import is_a_kind
 from samewho.names import compare, shared_type
 
 # Documents that are this alike are copies of one article.
 COPY = 0.9
+# The other names of the whole document add nothing to these. They serve bisection and explanations.
+_WEIGHED_VIEWS = ("near", "phrases", "document", "role")
 
 
-class Party(NamedTuple):
-    """Summaries that are already known to be one entity: how many they are, and a sample that stands for them."""
+class Sample(NamedTuple):
+    """Some members that stand for a cluster of `size` summaries."""
 
     size: int
-    sample: Sequence[Member]
+    members: Sequence[Member]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ def name_table(
     return scores[row - 1][:, column - 1], conflicts[row - 1][:, column - 1]
 
 
-_ATTRIBUTES = ("link", "linked", "place", "gender", "type", "personal", "language", "document", "team", "country")
+_ATTRIBUTES = ("link", "linked", "place", "gender", "personal", "language", "document", "team", "country")
 
 
 def _attributes(s: Summary) -> tuple[Hashable, ...]:
@@ -65,7 +67,7 @@ def _attributes(s: Summary) -> tuple[Hashable, ...]:
         "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
     )
     country = s.within if s.within and is_a_kind(s.name, s.lang) else None
-    return link, (bool(link),), s.within.lower(), s.gender, s.type, personal, s.lang, s.document, team, country
+    return link, (bool(link),), s.within.lower(), s.gender, personal, s.lang, s.document, team, country
 
 
 def gather(
@@ -85,13 +87,13 @@ def gather(
     scores, conflicts = name_table(summaries, rows, columns)
     role = lengths[VIEWS.index("role")] > 0
     brevity = 1 / np.sqrt(1 + lengths[VIEWS.index("document")], dtype=np.float32)
-    work = np.array([fields(summary) for summary in summaries], np.int32)
+    work = np.array([occupations(summary) for summary in summaries], np.int32)
     shared_work = work[rows, None] & work[None, columns] > 0
     both_work = (work[rows, None] > 0) & (work[None, columns] > 0)
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.
-        **dict(zip(VIEWS, np.sqrt(cosines), strict=True)),
+        **{view: np.sqrt(cosines[VIEWS.index(view)]) for view in _WEIGHED_VIEWS},
         # Little in common says less where there is little text to have in common.
         "brevity": np.maximum(brevity[rows, None], brevity[None, columns]),
         "both have roles": role[rows, None] & role[None, columns],
@@ -100,13 +102,12 @@ def gather(
         "name": scores - 1,
         "other gender": other["gender"],
         "one is a person": other["personal"],
-        "other type": other["type"],
+        # It has no weight of its own, and tells a merge whether the contexts can be compared at all.
         "other language": other["language"],
         "same document": same["document"],
         "same link": same["link"],
         # The knowledge base knows the name, and did not take this use of it for the same thing.
         "one is linked": other["linked"],
         "same place": same["place"],
-        "other place": other["place"],
     }
     return Evidence(features, cosines, conflicts | other["link"] | other["team"] | other["country"])

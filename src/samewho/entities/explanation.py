@@ -6,7 +6,7 @@ import numpy as np
 
 from samewho.core.summary import Member, Statistics, Summary
 from samewho.entities.evidence import COPY, gather
-from samewho.entities.fields import fields
+from samewho.entities.occupations import occupations
 from samewho.entities.similarity import VIEWS, bags
 from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import spellings, terms
@@ -64,7 +64,7 @@ def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
     if a.within and b.within and a.within != b.within:
         countries = f"The documents are about different countries: {a.within} and {b.within}."
         yield False, countries if is_a_kind(a.name, a.lang) else f"One is in {a.within}, the other in {b.within}."
-    if fields(a) and fields(b) and not fields(a) & fields(b):
+    if occupations(a) and occupations(b) and not occupations(a) & occupations(b):
         yield False, f"Their lines of work differ: {_quoted(a.descriptions[:2])} against {_quoted(b.descriptions[:2])}."
 
 
@@ -78,8 +78,8 @@ def _contexts(a: Member, b: Member, statistics: Statistics, text: str) -> Iterat
     def spelt(found: Iterable[str]) -> str:
         return _quoted(written.get(term, term) for term in found)
 
-    theirs = {other.name for other in b.cast}
-    company = [other.name for other in a.cast if other.name in theirs and own.isdisjoint(terms(other.name))]
+    theirs = {other.name for other in b.neighbours}
+    company = [other.name for other in a.neighbours if other.name in theirs and own.isdisjoint(terms(other.name))]
     if shared["role"]:
         yield True, f"Their descriptions share {spelt(rarest['role'])}."
     if company:
@@ -93,5 +93,5 @@ def _contexts(a: Member, b: Member, statistics: Statistics, text: str) -> Iterat
         yield True, "The documents are copies of one text."
     elif cosine < _UNRELATED:
         yield False, "The documents have almost no words in common."
-    elif words := [term for term in rarest["document"] if term not in shared["near"] | shared["cast"]]:
+    elif words := [term for term in rarest["document"] if term not in shared["near"] | shared["names"]]:
         yield True, f"Elsewhere the documents share {spelt(words)}."

@@ -36,7 +36,7 @@ def hash_terms(texts: list[str]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
     return (hashes >> _REST).view(np.int64), before[1:] - before[:-1]
 
 
-class _Table:
+class _IdfTable:
     def __init__(self, statistics: Statistics) -> None:
         frequencies = statistics.frequencies
         hashes = hash_terms([" ".join(frequencies)])[0]
@@ -52,11 +52,11 @@ class _Table:
         self.first = self.hashes.searchsorted(np.arange(1 << bits) << self.shift).astype(np.int32)
 
 
-_tables: WeakKeyDictionary[Statistics, _Table] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[Statistics, _IdfTable] = WeakKeyDictionary()
 
 
 def idf_of(hashes: NDArray[np.int64], statistics: Statistics) -> NDArray[np.float32]:
-    table = _tables.get(statistics) or _tables.setdefault(statistics, _Table(statistics))
+    table = _tables.get(statistics) or _tables.setdefault(statistics, _IdfTable(statistics))
     places = table.first[hashes >> table.shift]
     further = (table.hashes[places] < hashes).nonzero()[0]
     places[further] = table.hashes.searchsorted(hashes[further])

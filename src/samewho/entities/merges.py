@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from samewho.core.summary import Summary
 from samewho.entities.calibration import Features, log_odds
-from samewho.entities.evidence import COPY, Evidence, Party
+from samewho.entities.evidence import COPY, Evidence, Sample
 from samewho.entities.similarity import VIEWS
 from samewho.lexicon.nouns import is_a_kind
 from samewho.names import ambiguity, is_everyday
@@ -25,7 +25,7 @@ _LARGEST_SIDE, _LARGEST_BLOCK = 12, 200
 CAUTION = math.log(2)
 # And as up to five times worse again where the texts describe two lines of work, and have nothing in common.
 _CAUTION_OF_STRANGERS = math.log(5)
-# Distances that outweigh any average of real ones: a party merges first, and a conflict last.
+# Distances that outweigh any average of real ones: a known cluster merges first, and a conflict last.
 _CERTAIN, _FORBIDDEN = 1e3, 1e9
 
 
@@ -33,13 +33,13 @@ _CERTAIN, _FORBIDDEN = 1e3, 1e9
 class Tree:
     """Merge n joins the members order[start:middle] and order[middle:end], where (start, middle, end) is spans[n].
 
-    Members are numbered as in the parties' samples, and a merge comes after the merges inside it.
+    Members are numbered through the samples in turn, and a merge comes after the merges inside it.
     """
 
     order: NDArray[np.intp]
     spans: list[tuple[int, int, int]]
     features: Features
-    # How many summaries each side stands for, whether the two are of one party, and whether they conflict.
+    # How many summaries each side stands for, whether the two are of one sample, and whether they conflict.
     sizes: NDArray[np.float64]
     certain: NDArray[np.bool_]
     forbidden: NDArray[np.bool_]
@@ -91,11 +91,11 @@ def _average_linkage(distances: NDArray[np.float64]) -> tuple[NDArray[np.intp], 
     return np.array(starts[:count]).argsort(), spans
 
 
-def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, float]) -> Tree:
+def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, float]) -> Tree:
     """Average linkage on the log-odds of pairs. It settles the order of the merges, and not which to make."""
-    sampled = [len(p.sample) for p in parties]
-    party = np.arange(len(parties)).repeat(sampled)
-    odds, together = log_odds(evidence.features, weights), party[:, None] == party[None, :]
+    sampled = [len(sample.members) for sample in samples]
+    origin = np.arange(len(samples)).repeat(sampled)
+    odds, together = log_odds(evidence.features, weights), origin[:, None] == origin[None, :]
     order, spans = _average_linkage(np.where(together, -_CERTAIN, np.where(evidence.conflicts, _FORBIDDEN, -odds)))
     start, middle, end = np.array(spans).T
 
@@ -103,7 +103,7 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
     near, document = (evidence.cosines[VIEWS.index(view)] for view in ("near", "document"))
     copies = document > COPY
     weight = (1 / np.maximum(copies.sum(1), 1))[order]
-    stands_for = (np.array([p.size for p in parties]) / sampled)[party[order]]
+    stands_for = (np.array([sample.size for sample in samples]) / sampled)[origin[order]]
 
     def sums(*matrices: NDArray[np.generic] | float) -> NDArray[np.float64]:
         """For each matrix, the weighted sums across the two sides of each merge, and inside each side."""
@@ -126,19 +126,19 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
     # Most blocks raise few flags, and a sum over all pairs is dear.
     across = {name: sums(flag)[0, 0] if np.any(flag) else np.zeros(len(spans)) for name, flag in flags.items()}
     nearest = np.minimum(odds.take(order, 0).take(order, 1), 6)
-    crossings = [nearest[a:b, b:c] for a, b, c in spans]
+    between = [nearest[a:b, b:c] for a, b, c in spans]
     others = ~(together | copies)
-    prior = name_features([member.summary for p in parties for member in p.sample])
+    prior = name_features([member.summary for sample in samples for member in sample.members])
     features: Features = {
         **prior,
         "mean": sums(odds)[0, 0] / pairs,
         # Each member of the smaller side, with its best match on the other.
-        "nearest": np.array([x.max(int(len(x) < x.shape[1])).sum() / min(x.shape) for x in crossings]),
+        "nearest": np.array([x.max(int(len(x) < x.shape[1])).sum() / min(x.shape) for x in between]),
         "near centroids": centroids[0],
         "document centroids": centroids[1],
         "smaller side": independent.min(0),
         "larger side": independent.max(0),
-        "block's size": math.log(min(max(weight.sum() * len(parties) / len(order), 1), _LARGEST_BLOCK)),
+        "block's size": math.log(min(max(weight.sum() * len(samples) / len(order), 1), _LARGEST_BLOCK)),
         # Namesakes show in a block whose summaries have little in common on the whole.
         "block's mean": float(odds[others].mean()) * max(1 - 2 / float(weight.sum()), 0) if others.any() else 0.0,
     }
@@ -148,7 +148,7 @@ def grow(parties: Sequence[Party], evidence: Evidence, weights: Mapping[str, flo
     features["strangers"] = features["other field"] * comparable * np.maximum(1 - centroids[1] / STRANGERS, 0)
     features["one is linked"] = across["one is linked"] / pairs
     features["smaller side of a common name"] = independent.min(0) * prior["person's ambiguity"]
-    certain = party[order[start]] == party[order[end - 1]]
+    certain = origin[order[start]] == origin[order[end - 1]]
     return Tree(order, spans, features, sizes, certain, across["conflict"] > 1e-7)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from samewho.core.summary import Statistics
 from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
-from samewho.entities.evidence import Party, gather
+from samewho.entities.evidence import Sample, gather
 from samewho.entities.merges import CAUTION, name_features
 from samewho.names import ambiguity, is_plain_short_form
 
@@ -21,11 +21,11 @@ _OUTNUMBERS = 3
 
 
 def owner_features(
-    shorts: Sequence[Party], owners: Sequence[Party], statistics: Statistics, weights: Mapping[str, float]
+    shorts: Sequence[Sample], owners: Sequence[Sample], statistics: Statistics, weights: Mapping[str, float]
 ) -> tuple[Features, NDArray[np.bool_]]:
     """Matrices with a row for each short form's cluster and a column for each owner, and which pairs conflict."""
-    members = [member for party in (*shorts, *owners) for member in party.sample]
-    starts = [np.cumsum([0, *(len(party.sample) for party in side)]) for side in (shorts, owners)]
+    members = [member for sample in (*shorts, *owners) for member in sample.members]
+    starts = [np.cumsum([0, *(len(sample.members) for sample in side)]) for side in (shorts, owners)]
     rows, columns = np.arange(starts[0][-1]), starts[0][-1] + np.arange(starts[1][-1])
     evidence = gather(members, statistics, rows, columns)
     counts = np.outer(np.diff(starts[0]), np.diff(starts[1]))
@@ -36,18 +36,18 @@ def owner_features(
 
     context = log_odds({name: value for name, value in evidence.features.items() if name != "name"}, weights)
     best = np.minimum(np.maximum.reduceat(context, starts[1][:-1], 1), 6)
-    short_size, owner_size = (np.log([party.size for party in side]) for side in (shorts, owners))
+    short_size, owner_size = (np.log([sample.size for sample in side]) for side in (shorts, owners))
     strength = mean(context) + owner_size / 2
     summaries = [member.summary for member in members]
     prior = name_features(summaries[: len(rows)])
-    short, longs = summaries[0], [party.sample[0].summary for party in owners]
+    short, longs = summaries[0], [sample.members[0].summary for sample in owners]
     spellings = {summary.name for summary in summaries[: len(rows)]}
-    uses = np.array([np.mean([not spellings.isdisjoint(m.summary.names) for m in party.sample]) for party in owners])
+    uses = np.array([np.mean([not spellings.isdisjoint(m.summary.names) for m in sample.members]) for sample in owners])
     users = uses * np.exp(owner_size)
     plain = np.array([is_plain_short_form(short.name, long.name) for long in longs])
     personal = np.array([long.type == "PER" for long in longs])
     kind_dropped = plain & ~personal & np.array([short.name in long.name for long in longs])
-    links = [party.sample[0].summary.link for party in shorts]
+    links = [sample.members[0].summary.link for sample in shorts]
     linked = np.array([[link is not None] for link in links])
     features: Features = {
         **prior,
@@ -58,19 +58,13 @@ def owner_features(
         "name": mean(evidence.features["name"]),
         "acronym": float(short.name.isupper()),
         # The corpus's own dictionary: documents that give the longer name and go on to use the short form.
-        "the owner's documents use it": np.minimum(np.log1p(users), 2.5),
         "share of its uses": users / (users.sum() + 1),
         "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
         "owner is a person": personal,
         "owner's ambiguity": np.array([ambiguity(long.name, long.type) for long in longs]),
-        "owner's size": owner_size,
         "own size": short_size[:, None],
-        "outnumbers the owner": np.maximum(short_size[:, None] - owner_size, 0),
-        **{
-            name: mean(evidence.features[name])
-            for name in ("other type", "one is a person", "other gender", "same document")
-        },
+        **{name: mean(evidence.features[name]) for name in ("one is a person", "other gender", "same document")},
         "linked alone": linked,
         "only its kind is dropped": kind_dropped,
     }
@@ -82,8 +76,8 @@ def owner_features(
 
 
 def find_owners(
-    shorts: Sequence[Party],
-    owners: Sequence[Party],
+    shorts: Sequence[Sample],
+    owners: Sequence[Sample],
     statistics: Statistics,
     lean: float = 0.0,
     weights: Weights | None = None,

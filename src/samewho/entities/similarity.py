@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.core.summary import Lines, Member, Statistics
+from samewho.core.summary import Member, Statistics
 from samewho.entities.bisection import Items, Similarity
 from samewho.entities.hashing import HASH_BITS, hash_terms, idf_of
 from samewho.lexicon.terms import terms
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 Matrix = NDArray[np.float32]
 
 # "near" is CROCS's basic summary as a bag of words, and "phrases" its keyphrases: descriptions, labels and the names in
-# the same sentences. "document" and "cast" widen both to the whole document. "role" is the descriptions alone.
-VIEWS = ("near", "phrases", "document", "cast", "role")
+# the same sentences. "document" and "names" widen both to the whole document. "role" is the descriptions alone.
+VIEWS = ("near", "phrases", "document", "names", "role")
 # A long document is represented by this many sentences around the mentions.
 MOST_SENTENCES = 80
 # Below this many cells a dense product is quicker than setting up a sparse one.
@@ -44,20 +44,20 @@ def _of_phrases(phrases: Iterable[str]) -> str:
 
 def bags(member: Member) -> tuple[str, ...]:
     """The terms of each view, with spaces between."""
-    summary, sentences, cast = member.summary, member.sentences, member.cast
-    document = lines = Lines.of(sentences)
+    summary, neighbours = member.summary, member.neighbours
+    document = lines = member.sentences
     own = summary.sentences[:MOST_SENTENCES]
     if len(lines) > MOST_SENTENCES:
         reach = MOST_SENTENCES // (2 * max(len(own), 1)) + 1
         around = {n for at in own or [0] for n in range(max(at - reach, 0), min(at + reach + 1, len(lines)))}
-        document, cast = [lines[n] for n in around], member.named_in(around)
+        document, neighbours = [lines[n] for n in around], member.named_in(around)
     role = _of_phrases([*summary.descriptions, summary.within])
     labels = _of_phrases(summary.link.labels) if summary.link else ""
     return (
         " ".join([*map(lines.__getitem__, own), labels]),
         f"{role} {labels} {_of_phrases([other.name for other in member.named_in(own)])}",
         " ".join(document),
-        _of_phrases([other.name for other in cast]),
+        _of_phrases([other.name for other in neighbours]),
         role,
     )
 
@@ -136,19 +136,19 @@ class Vectors:
         starts = np.concatenate([[0], self._holders.cumsum()])
         return csr_array((self._weights, self._rows, starts), shape=(len(self._holders), self._count))
 
-    def among(self) -> "Part":
-        return Part(self._by_term().T.tocsr())
+    def among(self) -> "SparseVectors":
+        return SparseVectors(self._by_term().T.tocsr())
 
 
-class Part:
+class SparseVectors:
     """Some members' vectors, for bisection. Their similarity is the sum of the views' cosines."""
 
     def __init__(self, matrix: "csr_array[np.float32]") -> None:
         self._matrix = matrix
 
-    def take(self, items: Items) -> "Part":
+    def take(self, items: Items) -> "SparseVectors":
         matrix = self._matrix[items]
-        return Part(matrix[:, (np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1).nonzero()[0]])
+        return SparseVectors(matrix[:, (np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1).nonzero()[0]])
 
     def similarity(self) -> Similarity:
         by_term = self._matrix.T.tocsr()

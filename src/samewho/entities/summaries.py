@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from samewho.core import EntityType, Gender, Lang
-from samewho.core.summary import Cast, Chain, Context, Lines, Member, Neighbour, Summary
+from samewho.core.sets import DisjointSets
+from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
 from samewho.names import NameIndex, compare, normal_form
 
@@ -43,7 +44,7 @@ def fullest(names: dict[str, int], person: bool) -> str:
     return best
 
 
-class _Group:
+class _NamedThing:
     def __init__(self, chain: Chain) -> None:
         self.chains = [chain]
         self.name = fullest(chain.names, chain.type == "PER")
@@ -72,7 +73,11 @@ class _Group:
     def within(self) -> str:
         return next((chain.within for chain in self.chains if chain.within), "")
 
-    def admits(self, other: "_Group") -> bool:
+    def nearness_to(self, offset: int) -> tuple[bool, int]:
+        """A chain that begins before the offset is nearer than any that begins after it."""
+        return max((chain.start <= offset, -abs(chain.start - offset)) for chain in self.chains)
+
+    def admits(self, other: "_NamedThing") -> bool:
         """Mr and Mrs Blair are two, and so are Paris, Texas and Paris, France."""
         sides = (self.gender, other.gender), (self.within[:2], other.within[:2])
         return not any(mine and theirs and mine != theirs for mine, theirs in sides)
@@ -85,11 +90,11 @@ def summarise(document: str, lang: Lang, chains: Sequence[Chain]) -> list[Summar
     return sorted(summaries, key=lambda summary: (summary.start, summary.name))
 
 
-def _by_equal_names(chains: Iterable[Chain]) -> list[_Group]:
-    groups: list[_Group] = []
-    by_form: dict[str, list[_Group]] = defaultdict(list)
+def _by_equal_names(chains: Iterable[Chain]) -> list[_NamedThing]:
+    groups: list[_NamedThing] = []
+    by_form: dict[str, list[_NamedThing]] = defaultdict(list)
     for chain in sorted(chains, key=lambda chain: not chain.also):
-        new = _Group(chain)
+        new = _NamedThing(chain)
         forms = dict.fromkeys(map(normal_form, (new.name, *chain.also)))
         group = next((old for form in forms for old in by_form[form][:_MOST_OWNERS] if old.admits(new)), None)
         if group is None:
@@ -103,7 +108,7 @@ def _by_equal_names(chains: Iterable[Chain]) -> list[_Group]:
     return groups
 
 
-def _absorb_short_forms(groups: Sequence[_Group]) -> None:
+def _absorb_short_forms(groups: Sequence[_NamedThing]) -> None:
     """A short form goes to its owner. Of several, it goes to the one of its type that was mentioned last before it."""
     types = [group.type for group in groups]
     if len(groups) <= _FEW_NAMES:
@@ -116,28 +121,22 @@ def _absorb_short_forms(groups: Sequence[_Group]) -> None:
         short, long = (b, a) if found.relation in ("long", "equal", "compatible") else (a, b)
         if found.relation != "conflict" and _shortens(groups[short], groups[long], found.match, found.relation):
             owners[short].append(long)
-    home = list(range(len(groups)))
+    absorbed = DisjointSets(range(len(groups)))
     for short in sorted(owners, key=lambda n: -len(groups[n].name)):
-        start = groups[short].start
-        options = []
-        for n in owners[short] if len(owners[short]) <= _MOST_OWNERS else ():
-            while home[n] != n:
-                n = home[n]
-            if n != short and groups[n].admits(groups[short]):
-                options.append(
-                    (
-                        types[n] == types[short],
-                        *max((c.start <= start, -abs(c.start - start)) for c in groups[n].chains),
-                        n,
-                    )
-                )
-        if options:
-            home[short] = max(options)[-1]
-            groups[home[short]].chains += groups[short].chains
+        candidates = {absorbed[n] for n in owners[short]} if len(owners[short]) <= _MOST_OWNERS else set()
+        ranked = [
+            (types[n] == types[short], groups[n].nearness_to(groups[short].start), n)
+            for n in candidates
+            if n != short and groups[n].admits(groups[short])
+        ]
+        if ranked:
+            owner = max(ranked)[-1]
+            absorbed.attach(short, owner)
+            groups[owner].chains += groups[short].chains
             groups[short].chains = []
 
 
-def _shortens(short: _Group, long: _Group, match: bool, relation: str) -> bool:
+def _shortens(short: _NamedThing, long: _NamedThing, match: bool, relation: str) -> bool:
     if (
         relation == "different"
         or short.chains[0].adjective != long.chains[0].adjective
@@ -157,7 +156,7 @@ def _shortens(short: _Group, long: _Group, match: bool, relation: str) -> bool:
     )
 
 
-def _summary(document: str, lang: Lang, group: _Group) -> Summary:
+def _summary(document: str, lang: Lang, group: _NamedThing) -> Summary:
     chains = sorted(group.chains, key=lambda chain: chain.start)
     names: Counter[str] = Counter()
     for chain in chains:
@@ -189,12 +188,3 @@ def with_countries(summaries: Sequence[Summary]) -> list[Summary]:
             votes[summary.link.country] += summary.mention_count
     code = next((code for code, count in votes.most_common(1) if count >= max(_MOSTLY * votes.total(), 2)), None)
     return [replace(s, within=code) if code and not s.within and is_a_kind(s.name, s.lang) else s for s in summaries]
-
-
-def members_of(context: Context) -> list[Member]:
-    cast = Cast(
-        Neighbour(s.name, s.sentences, *((s.link.confidence, s.link.labels) if s.link else ()))
-        for s in context.summaries
-    )
-    lines = Lines(Lines.of(context.sentences))
-    return [Member(summary, lines, cast) for summary in context.summaries]

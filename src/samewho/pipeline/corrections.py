@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from samewho.core import Entity, InputError, NotFoundError, StoreError
-from samewho.core.decisions import Decision, DecisionKind, Ruling
+from samewho.core.decisions import Constraint, Decision, DecisionKind
 from samewho.entities.constraints import contradicted
-from samewho.pipeline.crossing import Crossing
+from samewho.pipeline.clustering import update_entities
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import remembered
 from samewho.pipeline.stage import Stage
+from samewho.pipeline.stored_settings import stored_settings
 from samewho.pipeline.workers import Workers
 from samewho.read.decoding import storable
 from samewho.store import Store
@@ -75,7 +75,7 @@ def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
             ids = list(dict.fromkeys(filter(None, found.values())))
             store.decisions.detach(ids)
             store.versions.remove(ids)
-            Crossing(store, remembered(store), workers, progress).run()
+            update_entities(Stage(store, stored_settings(store), workers, progress))
         if not store.purge_log():
             progress.note(f"the text stays in {store.name}-wal until every program that reads the store has closed it")
     return len(ids)
@@ -157,16 +157,16 @@ class Corrector:
         self, kind: DecisionKind, description: str, sides: list[list[int]], name: str | None = None
     ) -> Decision:
         store, summaries = self.store, [summary for side in sides for summary in side]
-        ruling = Ruling(store.decisions.next_number(), kind, sides, name)
+        constraint = Constraint(store.decisions.next_number(), kind, sides, name)
         decision = Decision(
-            number=ruling.number,
+            number=constraint.number,
             kind=kind,
             description=description,
             author=self._author(),
             time=_now(),
             note=self.note and storable(self.note),
             name=name,
-            overrides=tuple(contradicted(ruling, store.decisions.about(summaries))),
+            overrides=tuple(contradicted(constraint, store.decisions.about(summaries))),
         )
         store.decisions.add(decision, sides)
         store.entities.mark(summaries)
@@ -174,5 +174,5 @@ class Corrector:
         return decision
 
     def _apply(self, restored: Mapping[int, str]) -> None:
-        name_entities(Stage(self.store, remembered(self.store), Workers(1), Progress()), (), restored)
+        name_entities(Stage(self.store, stored_settings(self.store), Workers(1)), (), restored)
         self.store.settle()

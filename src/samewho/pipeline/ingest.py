@@ -15,8 +15,8 @@ from samewho.language.foreign import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import recipe
 from samewho.pipeline.sources import Sources
+from samewho.pipeline.stored_settings import analysis_inputs
 from samewho.pipeline.workers import Runner
 from samewho.read.inputs import Reader
 from samewho.store import Store
@@ -33,7 +33,7 @@ analyser = lru_cache(maxsize=1)(Analyser)
 def analyse_batch(settings: Settings, documents: list[Document]) -> list[PackedAnalysis | Skipped]:
     try:
         analyses = analyser(settings).analyse(documents) if documents else []
-        return [pack_analysis(a, [normal_form(summary.name) for summary in a.context.summaries]) for a in analyses]
+        return [pack_analysis(analysis, normal_form) for analysis in analyses]
     except SamewhoError:
         raise
     except Exception as error:  # One bad document never ends a run.
@@ -56,8 +56,8 @@ class _Job(NamedTuple):
     place: str | None
     given: str | None
     # A stored analysis of the same text.
-    twin: PackedAnalysis | None
-    # False if it has a twin, or if one is ahead of it in this run.
+    duplicate: PackedAnalysis | None
+    # False if it has a duplicate, or if one is ahead of it in this run.
     needs_analysis: bool
 
 
@@ -65,12 +65,12 @@ class Ingest:
     def __init__(self, store: Store, settings: Settings, progress: Progress) -> None:
         self.store, self.settings, self.progress = store, settings, progress
         self.report = Report()
-        self._recipe = json.dumps(recipe(settings))
+        self._inputs = json.dumps(analysis_inputs(settings))
         self._sources = Sources("")
         # Each id that this run has met, with its source and its digest.
         self._seen: dict[str, tuple[str, bytes]] = {}
         self._places: dict[tuple[str, str], str] = {}
-        self._flying: set[tuple[bytes, Lang | None]] = set()
+        self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped_files: list[str | None] = []
         self._languages: set[Lang] = set()
 
@@ -129,7 +129,7 @@ class Ingest:
             self._analyse(jobs(with_mentions), settings, workers, lambda: self.report.updated - before)
 
     def _digest(self, document: Document, given: str | None) -> bytes:
-        return hashlib.blake2b(f"{self._recipe}\n{given}\n{document.text}".encode(), digest_size=16).digest()
+        return hashlib.blake2b(f"{self._inputs}\n{given}\n{document.text}".encode(), digest_size=16).digest()
 
     def _fresh(self, reader: Reader) -> Iterator[_Job]:
         for item in reader:
@@ -167,10 +167,10 @@ class Ingest:
         return self._job(with_language(document, self.settings), digest, place, given)
 
     def _job(self, document: Document, digest: bytes, place: str | None, given: str | None) -> _Job:
-        twin = self.store.versions.twin(digest, document.lang)
-        if twin or (digest, document.lang) in self._flying:
-            return _Job(document, digest, place, given, twin, False)
-        self._flying.add((digest, document.lang))
+        duplicate = self.store.versions.duplicate(digest, document.lang)
+        if duplicate or (digest, document.lang) in self._in_flight:
+            return _Job(document, digest, place, given, duplicate, False)
+        self._in_flight.add((digest, document.lang))
         if document.lang and document.lang not in self._languages:
             # Any download happens here, once, before the workers need it.
             pipelines.locate(document.lang)
@@ -181,13 +181,13 @@ class Ingest:
         versions = self.store.versions
         analyses: list[tuple[PackedAnalysis, bytes]] = []
         found: dict[tuple[bytes, Lang | None], PackedAnalysis] = {}
-        for document, digest, place, given, twin, needs_analysis in batch:
+        for document, digest, place, given, duplicate, needs_analysis in batch:
             key = digest, document.lang
             if needs_analysis:
                 result = next(results)
-                self._flying.discard(key)
-            elif twin := twin or found.get(key) or versions.twin(*key):
-                result = twin.for_copy(document)
+                self._in_flight.discard(key)
+            elif duplicate := duplicate or found.get(key) or versions.duplicate(*key):
+                result = duplicate.for_copy(document)
             else:
                 result = Skipped(document.id, "could not be analysed, like an earlier document with the same text")
             if isinstance(result, Skipped):

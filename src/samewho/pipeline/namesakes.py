@@ -9,21 +9,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from samewho.core import Document, InputError, Settings, Skipped, Span
+from samewho.core import Analysis, Document, InputError, Settings, Skipped, Span
 from samewho.core.batches import batched
-from samewho.core.summary import Member, Neighbour, Summary
+from samewho.core.summary import Context, Summary
+from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
 from samewho.entities.crocs import cluster_as_published
-from samewho.entities.in_memory import statistics_of
 from samewho.entities.profiles import profile
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
 from samewho.names import compare
 from samewho.pipeline.analysis import with_language
+from samewho.pipeline.in_memory import members_of
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Workers
+from samewho.read.decoding import storable
 from samewho.read.inputs import Reader
 
 # The passages that are parsed: this many characters before and after each of the first few occurrences.
@@ -35,7 +37,7 @@ _MIDDLE = r"(?:\s+[\"“(]?[^\W\d_]{1,15}[.\"”)]?){0,2}?"
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class Bearer:
     id: str
     label: str
     keyphrases: tuple[str, ...]
@@ -75,15 +77,16 @@ def _excerpt(text: str, spans: Sequence[Span]) -> str:
     return "\n\n".join(text[low:high] for low, high in passages)
 
 
-def _member(name: str, document: Document, spans: Sequence[Span], found: Sequence[Summary]) -> Member:
+def _context(name: str, document: Document, spans: Sequence[Span], found: Sequence[Summary]) -> Context:
+    """`found` holds the summaries of the passages that were parsed."""
     text = document.text
     stretches = [match.span() for match in _STRETCH.finditer(text)]
     owner = {offset // 50: n for n, (start, end) in enumerate(stretches) for offset in range(start, end, 25)}
     near = {owner.get(at // 50, 0) for start, end in spans for at in (max(start - BEFORE, 0), start, end + BEFORE)}
-    cast: dict[str, list[int]] = {}
+    phrases: dict[str, list[int]] = {}
     for n, (start, end) in enumerate(stretches):
         for phrase in capitalised_phrases(text[start:end]):
-            cast.setdefault(phrase, []).append(n)
+            phrases.setdefault(phrase, []).append(n)
     matching = [s for s in found if (m := compare(name, s.name, "PER")).match and m.relation != "long"]
     matching = matching or [s for s in found if compare(name, s.name, "PER").relation == "long"]
     best = max(
@@ -106,24 +109,32 @@ def _member(name: str, document: Document, spans: Sequence[Span], found: Sequenc
         descriptions=tuple(dict.fromkeys(d for s in matching for d in s.descriptions)),
         link=best.link if best else None,
     )
-    linked = {s.name: s.link for s in found if s.link}
-    neighbours = [
-        Neighbour(phrase, at, linked[phrase].confidence, linked[phrase].labels)
-        if phrase in linked
-        else Neighbour(phrase, at)
-        for phrase, at in cast.items()
+    links = {s.name: s.link for s in found if s.link}
+    bystanders = [
+        Summary(
+            document=document.id,
+            start=stretches[at[0]][0],
+            lang=summary.lang,
+            chains=(),
+            name=phrase,
+            names={phrase: len(at)},
+            type="MISC",
+            sentences=tuple(at),
+            link=links.get(phrase),
+        )
+        for phrase, at in phrases.items()
     ]
-    return Member(summary, [terms(text[start:end]) for start, end in stretches], neighbours)
+    return Context([terms(text[start:end]) for start, end in stretches], [summary], bystanders)
 
 
-def members_of(name: str, settings: Settings, documents: Sequence[Document]) -> list[Member]:
-    """One member for each document."""
+def analyse_around(name: str, settings: Settings, documents: Sequence[Document]) -> list[Analysis]:
+    """Each analysis has one summary, that of the name, and leaves out the text."""
     documents = [with_language(document, settings) for document in documents]
     spans = [occurrences(name, document.text) for document in documents]
     excerpts = [replace(d, text=_excerpt(d.text, found)) for d, found in zip(documents, spans, strict=True)]
-    analyses = analyser(settings).analyse(excerpts)
     return [
-        _member(name, d, found, a.context.summaries) for d, found, a in zip(documents, spans, analyses, strict=True)
+        Analysis(Document(id=d.id, text="", lang=d.lang), _context(name, d, found, excerpt.context.summaries))
+        for d, found, excerpt in zip(documents, spans, analyser(settings).analyse(excerpts), strict=True)
     ]
 
 
@@ -143,28 +154,28 @@ def _documents(reader: Reader, progress: Progress) -> Iterator[Document]:
             progress.advance(reader.position, len(seen))
 
 
-def find_people(name: str, reader: Reader, settings: Settings, progress: Progress) -> list[Person]:
+def find_people(name: str, reader: Reader, settings: Settings, progress: Progress) -> list[Bearer]:
     if not re.search(r"[^\W\d_]", name):
         raise InputError(f"{name!r} is not a name; give one such as 'John Smith'")
-    parsed = PASSAGES * (BEFORE + AFTER)
+    name, parsed = storable(name), PASSAGES * (BEFORE + AFTER)
     batches = batched(_documents(reader, progress), lambda d: min(len(d.text), parsed) + 100, BATCH_CHARACTERS)
     with Workers(settings.jobs) as workers:
-        found = workers.map(partial(members_of, name, settings), batches)
-        return people_among([member for members in found for member in members], settings)
+        found = workers.map(partial(analyse_around, name, settings), batches)
+        return people_among([analysis for analyses in found for analysis in analyses], settings)
 
 
-def people_among(members: Iterable[Member], settings: Settings) -> list[Person]:
+def people_among(analyses: Iterable[Analysis], settings: Settings, weights: Weights | None = None) -> list[Bearer]:
     """Those in the most documents first."""
-    block = sorted(members, key=lambda member: member.summary.document)
-    statistics = statistics_of(block)
+    block, statistics = members_of(sorted(analyses, key=lambda analysis: analysis.document.id))
     if settings.crocs:
         groups = cluster_as_published(block, statistics, settings.crocs, settings.theta)
     else:
-        groups = [group.members for group in cluster(block, statistics, settings.lean, purpose="namesakes")]
+        clusters = cluster(block, statistics, settings.lean, purpose="namesakes", weights=weights)
+        groups = [each.members for each in clusters]
     people = []
     for number, group in enumerate(sorted(groups, key=lambda group: -len(group)), 1):
         own = [block[n] for n in group]
         entity = profile(f"p{number}", [member.summary for member in own], own, statistics)
         label = ", ".join([entity.name, *entity.keyphrases[:1]])
-        people.append(Person(entity.id, label, entity.keyphrases, tuple(member.summary.document for member in own)))
+        people.append(Bearer(entity.id, label, entity.keyphrases, tuple(member.summary.document for member in own)))
     return people

@@ -51,13 +51,13 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
     store, restored = stage.store, restored or {}
     store.entities.mark_ids(set(restored.values()))
     groups, earlier, placed = _found(stage, store.clusters.affected(names, restored))
-    rulings = store.decisions.about([summary for group in groups for summary in group])
+    constraints = store.decisions.about([summary for group in groups for summary in group])
     decided: dict[int, int] = {}
     everyone = groups
-    if rulings:
+    if constraints:
         order = {summary: n for n, summary in enumerate(placed)}
         groups, decided = constrain(
-            groups, rulings, lambda some, parties: stage.likeliest([[n] for n in some], parties)
+            groups, constraints, lambda some, candidates: stage.likeliest([[n] for n in some], candidates)
         )
         groups = sorted((sorted(group, key=order.__getitem__) for group in groups), key=lambda group: order[group[0]])
 
@@ -73,7 +73,7 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
         if (now.get(summary), decided.get(summary)) != (earlier.get(summary), placed[summary])
     ]
     changed = store.entities.pending() | {id for n in moved for id in (now.get(n), earlier.get(n)) if id}
-    decisions = {n: store.decisions.get(numbers) for n, numbers in bearers(groups, ids, rulings).items()}
+    decisions = {n: store.decisions.get(numbers) for n, numbers in bearers(groups, ids, constraints).items()}
     changed.update(ids[n] for n in decisions)
     store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
     store.entities.clear({id: ids[heirs[id]] if id in heirs else None for id in changed - {ids[n] for n in nameless}})

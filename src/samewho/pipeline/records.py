@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from samewho.core import EntityType, InputError, Settings
+from samewho.core import Analysis, Document, EntityType, InputError, Settings
 from samewho.core.summary import Context, Summary
-from samewho.entities.in_memory import entities_among, statistics_of
-from samewho.entities.summaries import members_of
 from samewho.language.identify import identify
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_frequencies import given_name_gender
 from samewho.lexicon.terms import terms
 from samewho.names import compare
 from samewho.pipeline.analysis import Analyser
+from samewho.pipeline.in_memory import entity_ids
+from samewho.pipeline.workers import Workers
+from samewho.read.decoding import storable
 
 _TYPES: dict[str, EntityType] = {
     **dict.fromkeys(("PER", "PERSON", "PEOPLE", "PERSONA"), "PER"),
@@ -28,7 +29,7 @@ _OPENING = re.compile(r"(?:.{0,80}?\b(?:is|was|es|era|fue) )?(?:\W*\w+){0,9}", r
 
 def _text(record: Mapping[str, Any], key: str) -> str:
     value = record.get(key)
-    return " ".join(value.split()) if isinstance(value, str) else ""
+    return " ".join(storable(value).split()) if isinstance(value, str) else ""
 
 
 def _context(number: int, record: object) -> Context:
@@ -57,14 +58,15 @@ def _context(number: int, record: object) -> Context:
 
 
 def link_records(records: Iterable[Mapping[str, Any]], settings: Settings) -> list[str]:
+    """Each record becomes a document in which only its own name is clustered."""
     contexts = Analyser(settings).enrich([_context(number, record) for number, record in enumerate(records)])
-    members = [members_of(context)[0] for context in contexts]
     # Sorted, so that the result does not depend on the order of the records.
-    order = sorted(range(len(members)), key=lambda n: (members[n].summary.name, list(members[n].sentences)))
-    ids = [""] * len(members)
-    for entity in entities_among([members[n] for n in order], statistics_of(members), settings.lean):
-        own = [order[n] for n in entity]
-        first = min(own)
-        for n in own:
-            ids[n] = f"e{first}"
-    return ids
+    order = sorted(range(len(contexts)), key=lambda n: (contexts[n].summaries[0].name, contexts[n].sentences))
+    analyses = []
+    for rank, number in enumerate(order):
+        own, *others = contexts[number].summaries
+        document = Document(id=f"{rank:012}", text="", lang=own.lang)
+        analyses.append(Analysis(document, Context(contexts[number].sentences, [own], others)))
+    found = entity_ids(analyses, settings, Workers(1))
+    firsts: dict[str, int] = {}
+    return [f"e{firsts.setdefault(entity, number)}" for number, [entity] in sorted(zip(order, found, strict=True))]

@@ -7,12 +7,20 @@ from contextlib import closing, contextmanager
 from samewho.core import InputError, Report, Settings
 from samewho.knowledge import open_knowledge
 from samewho.pipeline.analysis import load_models
-from samewho.pipeline.collecting import collecting_seldom
-from samewho.pipeline.crossing import Crossing
+from samewho.pipeline.clustering import update_entities
+from samewho.pipeline.garbage import collecting_seldom
 from samewho.pipeline.ingest import Ingest
+from samewho.pipeline.name_graph import keys_are_current, start_afresh
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import AliasPairs, adopt, adopt_aliases, fingerprint, recipe, with_absolute_paths
-from samewho.pipeline.variants import keys_are_current, start_afresh
+from samewho.pipeline.stage import Stage
+from samewho.pipeline.stored_settings import (
+    AliasPairs,
+    adopt,
+    adopt_aliases,
+    analysis_inputs,
+    fingerprint,
+    with_absolute_paths,
+)
 from samewho.pipeline.workers import Runner, Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
@@ -20,7 +28,7 @@ from samewho.store import Store
 
 def _check(settings: Settings) -> None:
     """Before the store remembers a mistake."""
-    recipe(settings)
+    analysis_inputs(settings)
     load_models(settings.models)
     open_knowledge([*settings.kb, "none"]).close()
 
@@ -62,7 +70,7 @@ def run(
                 store.remember("recluster", True)
         report = Ingest(store, settings, progress).run(reader, workers)
         if store.unsettled() or not keys_are_current(store):
-            Crossing(store, settings, workers, progress).run()
+            update_entities(Stage(store, settings, workers, progress))
     report.seconds = time.perf_counter() - started
     if reader.reading.strict and report.skipped:
         more = f", and {len(report.skipped) - 1:,} more" if len(report.skipped) > 1 else ""

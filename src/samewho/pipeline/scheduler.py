@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from samewho.core import InputError, SamewhoError
-from samewho.pipeline.collecting import collect_seldom
+from samewho.pipeline.garbage import collect_seldom
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import fingerprint
+from samewho.pipeline.stored_settings import fingerprint
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -1,14 +1,16 @@
 """What the steps from summaries to entities have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from itertools import islice
+from typing import TypeVar
 
 from samewho.core import Settings
 from samewho.core.summary import Statistics
+from samewho.entities.calibration import Weights, shipped_weights
 from samewho.entities.clustering import spread
-from samewho.entities.evidence import Party
+from samewho.entities.evidence import Sample
 from samewho.entities.owners import find_owners
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Runner, Shared
@@ -21,18 +23,23 @@ MEMBERS_A_TASK = 3000
 # A lean at which the likeliest owner is always likely enough.
 _FORCED = 15.0
 
-
-class PackedParty(NamedTuple):
-    size: int
-    sample: list[PackedMember]
-
-    def unpack(self) -> Party:
-        return Party(self.size, [member.unpack() for member in self.sample])
+# The size of a cluster and the members that stand for it, as they travel to a worker.
+PackedSample = tuple[int, list[PackedMember]]
 
 
+def unpack_samples(samples: Iterable[PackedSample]) -> list[Sample]:
+    return [Sample(size, [member.unpack() for member in members]) for size, members in samples]
+
+
+@dataclass
 class Stage:
-    def __init__(self, store: Store, settings: Settings, workers: Runner, progress: Progress) -> None:
-        self.store, self.settings, self.workers, self.progress = store, settings, workers, progress
+    """Only fitting and cross-validation give other `weights` than those that ship."""
+
+    store: Store
+    settings: Settings
+    workers: Runner
+    progress: Progress = field(default_factory=Progress)
+    weights: Weights = field(default_factory=shipped_weights)
 
     @cached_property
     def statistics(self) -> Shared[Statistics]:
@@ -60,16 +67,16 @@ class Stage:
         }
         return [list(islice(rows[want], len(group))) for group, want in wanted]
 
-    def parties(self, groups: Sequence[Sequence[int]]) -> list[PackedParty]:
+    def samples(self, groups: Sequence[Sequence[int]]) -> list[PackedSample]:
         samples = self.load([spread(group) for group in groups])
-        return [PackedParty(len(group), sample) for group, sample in zip(groups, samples, strict=True)]
+        return [(len(group), sample) for group, sample in zip(groups, samples, strict=True)]
 
     def likeliest(self, askers: Sequence[Sequence[int]], owners: Sequence[Sequence[int]]) -> list[int]:
         """For each group of summaries, the owner that it is most like. Where nothing tells, that is the first."""
         chosen = [0] * len(askers)
         if len(owners) > 1:
-            parties = [party.unpack() for party in self.parties(list(chain(askers, owners)))]
-            asking, owning = parties[: len(askers)], parties[len(askers) :]
-            for asker, owner, _ in find_owners(asking, owning, self.statistics.value, _FORCED):
+            samples = unpack_samples(self.samples([*askers, *owners]))
+            asking, owning = samples[: len(askers)], samples[len(askers) :]
+            for asker, owner, _ in find_owners(asking, owning, self.statistics.value, _FORCED, self.weights):
                 chosen[asker] = owner
         return chosen

@@ -18,7 +18,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 from threadpoolctl import threadpool_limits
 
 from samewho.core import SamewhoError
-from samewho.pipeline.collecting import collect_seldom, collecting_seldom
+from samewho.pipeline.garbage import collect_seldom, collecting_seldom
 
 T = TypeVar("T")
 R = TypeVar("R")

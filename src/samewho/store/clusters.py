@@ -7,7 +7,7 @@ does not depend on the order in which the documents came.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from samewho.core.summary import Statistics
+from samewho.core.summary import Cluster, Member, Statistics
 from samewho.store.database import AMONG, Database, listed
 from samewho.store.decisions import IN_FORCE
 from samewho.store.graph import reach, roots
@@ -15,14 +15,6 @@ from samewho.store.packing import PackedMember
 
 _JOINED = "summaries s JOIN documents d ON d.number = s.document"
 _IN_ORDER = "ORDER BY d.id, s.start, s.spelling"
-
-
-class Cluster(NamedTuple):
-    """Its summaries' numbers, with the confidence in each, and the match in a knowledge base that they agree on."""
-
-    summaries: Sequence[int]
-    confidences: Sequence[float]
-    kb_id: str | None
 
 
 class Membership(NamedTuple):
@@ -46,8 +38,13 @@ class Clusters:
         rows = self.db.execute(sql) if terms is None else self.db.execute(f"{sql} AND term {AMONG}", listed(terms))
         return Statistics(self.db.value("SELECT count(*) FROM documents"), dict(rows.fetchall()))
 
-    def of_names(self, names: Iterable[int]) -> Iterator[Membership]:
-        return self._memberships("s.name", names)
+    def of_blocks(self, blocks: Sequence[Sequence[int]]) -> list[list[Membership]]:
+        """The summaries of each block of names that has any."""
+        home = {name: n for n, block in enumerate(blocks) for name in block}
+        found: dict[int, list[Membership]] = {}
+        for membership in self._memberships("s.name", home):
+            found.setdefault(home[membership.name], []).append(membership)
+        return list(found.values())
 
     def of_clusters(self, clusters: Iterable[int]) -> Iterator[Membership]:
         return self._memberships("m.cluster", clusters)
@@ -67,6 +64,13 @@ class Clusters:
         shared = {row[0]: row[1:] for row in found}
         return [PackedMember(number, data, *shared.get(document, ("", "[]"))) for number, data, document in rows]
 
+    def summaries(self) -> list[int]:
+        """The numbers of all of them, in the order in which they were added."""
+        return self.db.column("SELECT number FROM summaries ORDER BY number")
+
+    def members(self, summaries: Sequence[int]) -> list[Member]:
+        return [packed.unpack() for packed in self.load(summaries)]
+
     def mention_count(self, summaries: Sequence[int]) -> int:
         sql = f"SELECT sum(coalesce(json_extract(data, '$.mention_count'), 1)) FROM summaries WHERE number {AMONG}"
         return int(self.db.value(sql, listed(summaries)))
@@ -77,15 +81,15 @@ class Clusters:
 
     def put(self, clusters: Sequence[Cluster]) -> None:
         """Replaces the clusters that these summaries were in, and drops their joins."""
-        db, old = self.db, listed(summary for cluster in clusters for summary in cluster.summaries)
+        db, old = self.db, listed(summary for cluster in clusters for summary in cluster.members)
         db.execute(f"DELETE FROM clusters WHERE number {AMONG}", old)
         db.execute(f"DELETE FROM joins WHERE cluster {AMONG} OR owner {AMONG}", old, old)
-        db.many("INSERT INTO clusters VALUES (?, ?)", [(c.summaries[0], c.kb_id) for c in clusters])
+        db.many("INSERT INTO clusters VALUES (?, ?)", [(c.members[0], c.kb_id) for c in clusters])
         db.many(
             """INSERT INTO members (summary, cluster, confidence) VALUES (?, ?, ?)
             ON CONFLICT DO UPDATE SET cluster = excluded.cluster, confidence = excluded.confidence
             WHERE cluster IS NOT excluded.cluster OR confidence IS NOT excluded.confidence""",
-            [(n, c.summaries[0], p) for c in clusters for n, p in zip(c.summaries, c.confidences, strict=True)],
+            [(n, c.members[0], p) for c in clusters for n, p in zip(c.members, c.confidences, strict=True)],
         )
 
     def holding(self, names: Iterable[int]) -> dict[int, list[int]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
 
-from samewho.core.decisions import Anchor, Decision, Ruling
+from samewho.core.decisions import Anchor, Constraint, Decision
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"
@@ -48,20 +48,20 @@ class Decisions:
         sql = "SELECT summary, entity FROM anchors WHERE decision = ? AND summary IS NOT NULL"
         return dict(self.db.execute(sql, number).fetchall())
 
-    def about(self, summaries: Collection[int]) -> list[Ruling]:
+    def about(self, summaries: Collection[int]) -> list[Constraint]:
         """The decisions in force that attach to any of these, the oldest first."""
         if not self.db.value(f"SELECT 1 FROM anchors WHERE {IN_FORCE}"):
             return []
         sql = f"SELECT DISTINCT decision FROM anchors WHERE summary {AMONG} AND {IN_FORCE}"
-        return [self._ruling(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
+        return [self._constraint(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
 
-    def _ruling(self, decision: Decision) -> Ruling:
+    def _constraint(self, decision: Decision) -> Constraint:
         sql = "SELECT side, summary FROM anchors WHERE decision = ? AND summary IS NOT NULL"
         sides: dict[int, list[int]] = {0: [], 1: []}
         for side, summary in self.db.execute(sql, decision.number):
             sides.setdefault(side, []).append(summary)
         renamed = decision.name and self.db.value("SELECT entity FROM anchors WHERE decision = ?", decision.number)
-        return Ruling(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
+        return Constraint(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
 
     def rejection_of(self, entity: str) -> Decision | None:
         sql = """SELECT * FROM decisions WHERE kind = 'reject' AND undone_at IS NULL

@@ -16,7 +16,7 @@ Relation = Literal["variant", "short", "long"]
 _REVERSE: dict[Relation, Relation] = {"variant": "variant", "short": "long", "long": "short"}
 
 
-class Name(NamedTuple):
+class StoredName(NamedTuple):
     """All the spellings that share a normal form, under the commonest of them and its commonest type."""
 
     number: int
@@ -68,25 +68,25 @@ class Names:
     def numbers(self, keys: Iterable[str]) -> dict[str, int]:
         return dict(self.db.execute(f"SELECT key, number FROM names WHERE key {AMONG}", listed(keys)).fetchall())
 
-    def refresh(self, numbers: Sequence[int]) -> list[tuple[Name | None, Name | None]]:
+    def refresh(self, numbers: Sequence[int]) -> list[tuple[StoredName | None, StoredName | None]]:
         """Elects each name's spelling and type again. Returns the old and the new where they differ."""
         db, these = self.db, listed(numbers)
         sql = f"SELECT number, spelling, type FROM names WHERE number {AMONG} AND spelling IS NOT NULL"
-        old = {row[0]: Name(*row) for row in db.execute(sql, these)}
+        old = {row[0]: StoredName(*row) for row in db.execute(sql, these)}
         new = {name.number: name for name in self._elected(these)}
         changes = [(old.get(n), new.get(n)) for n in numbers if old.get(n) != new.get(n)]
         db.execute(f"DELETE FROM names WHERE number {AMONG}", listed(set(numbers) - set(new)))
         db.many("UPDATE names SET spelling = ?2, type = ?3 WHERE number = ?1", [name for _, name in changes if name])
         return changes
 
-    def _elected(self, numbers: str) -> Iterator[Name]:
+    def _elected(self, numbers: str) -> Iterator[StoredName]:
         sql = f"SELECT name, spelling, type, count(*) FROM summaries WHERE name {AMONG} GROUP BY 1, 2, 3 ORDER BY 1"
         for number, rows in groupby(self.db.execute(sql, numbers), itemgetter(0)):
             spellings, types = Counter[str](), Counter[EntityType]()
             for _, spelling, type, count in rows:
                 spellings[spelling] += count
                 types[type] += count
-            yield Name(
+            yield StoredName(
                 number, max(sorted(spellings), key=spellings.__getitem__), max(sorted(types), key=types.__getitem__)
             )
 
@@ -103,9 +103,9 @@ class Names:
     def any_filed(self) -> bool:
         return bool(self.db.value("SELECT 1 FROM name_keys LIMIT 1"))
 
-    def filed_under(self, keys: Sequence[int]) -> list[Name]:
+    def filed_under(self, keys: Sequence[int]) -> list[StoredName]:
         sql = f"SELECT number, spelling, type FROM names WHERE number IN (SELECT name FROM name_keys WHERE key {AMONG})"
-        return list(map(Name._make, self.db.execute(sql, listed(keys))))
+        return list(map(StoredName._make, self.db.execute(sql, listed(keys))))
 
     def link(self, links: Sequence[tuple[int, int, Relation]]) -> None:
         both = [*links, *((other, name, _REVERSE[relation]) for name, other, relation in links)]

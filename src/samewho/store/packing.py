@@ -1,13 +1,14 @@
 """Summaries and contexts as they are stored. Workers pack and unpack them, so the one writer only moves strings."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from samewho.core import Analysis, Document
-from samewho.core.summary import Cast, Lines, Link, Member, Neighbour, Summary
+from samewho.core.summary import Link, Member, Neighbour, Neighbours, Summary
 
 
 def _json(value: object) -> str:
@@ -78,20 +79,26 @@ def analysis_from_json(packed: str) -> PackedAnalysis:
     return PackedAnalysis(document, list(map(tuple, mentions)), list(map(PackedSummary._make, summaries)), *rest)
 
 
-def pack_analysis(analysis: Analysis, keys: list[str]) -> PackedAnalysis:
-    """`keys` holds the key of each summary's name."""
-    d, summaries = analysis.document, analysis.context.summaries
-    place = {chain: n for n, summary in enumerate(summaries) for chain in summary.chains}
+def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAnalysis:
+    """`key_of` gives the key that a name is filed under."""
+    d, context = analysis.document, analysis.context
+    place = context.places_by_chain()
     return PackedAnalysis(
-        Document(id=d.id, text=d.text, lang=d.lang, source=d.source, metadata=d.metadata),
+        replace(d, mentions=()),
         [
             (m.start, m.end, m.kind, m.type, *(m.name_span or (None, None)), m.chain, place.get(m.chain))
             for m in d.mentions
         ],
-        [PackedSummary(s.start, key, s.name, s.type, pack_summary(s)) for s, key in zip(summaries, keys, strict=True)],
-        "\n".join(map(" ".join, analysis.context.sentences)),
-        _json([[s.name, s.sentences, *([s.link.confidence, s.link.labels] if s.link else ())] for s in summaries]),
+        [PackedSummary(s.start, key_of(s.name), s.name, s.type, pack_summary(s)) for s in context.summaries],
+        "\n".join(map(" ".join, context.sentences)),
+        _json([_as_neighbour(summary) for summary in (*context.summaries, *context.bystanders)]),
     )
+
+
+def _as_neighbour(summary: Summary) -> list[object]:
+    """The fields of a `Neighbour`."""
+    link = summary.link
+    return [summary.name, summary.sentences, *((link.confidence, link.labels) if link else ())]
 
 
 class PackedMember(NamedTuple):
@@ -101,9 +108,10 @@ class PackedMember(NamedTuple):
     named: str
 
     def unpack(self) -> Member:
+        """Every member that is clustered is made here."""
         return Member(unpack_summary(self.data), *_unpack_context(self.terms, self.named))
 
 
 @lru_cache(maxsize=256)
-def _unpack_context(terms: str, named: str) -> tuple[Lines, Cast]:
-    return Lines(terms.split("\n")), Cast(starmap(Neighbour, json.loads(named)))
+def _unpack_context(terms: str, named: str) -> tuple[list[str], Neighbours]:
+    return terms.split("\n"), Neighbours(starmap(Neighbour, json.loads(named)))

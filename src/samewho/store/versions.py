@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from samewho.core import Document, Lang
@@ -38,7 +38,7 @@ class Versions:
     def ids(self) -> list[str]:
         return self.db.column("SELECT id FROM documents ORDER BY number")
 
-    def twin(self, digest: bytes, lang: str | None) -> PackedAnalysis | None:
+    def duplicate(self, digest: bytes, lang: str | None) -> PackedAnalysis | None:
         """An analysis of the same text, made in the same way."""
         if packed := self.db.value("SELECT analysis FROM revisions WHERE digest = ? AND lang = ?", digest, lang):
             return analysis_from_json(packed)
@@ -63,7 +63,7 @@ class Versions:
         document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
         return PackedAnalysis(document, mentions, list(summaries.values()), terms, named, place, given)
 
-    def put(self, analyses: Sequence[tuple[PackedAnalysis, bytes]]) -> None:
+    def put(self, analyses: Iterable[tuple[PackedAnalysis, bytes]]) -> None:
         """Adds or revises documents, each with its digest."""
         with self.db.transaction():
             frequencies: Counter[str] = Counter()

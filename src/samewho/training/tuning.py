@@ -14,15 +14,12 @@ from samewho.core import Analysis, Document, InputError, Mention, Settings
 from samewho.core.batches import batched
 from samewho.core.labelled import Labelled, LabelledMention
 from samewho.knowledge import THETA
-from samewho.names import normal_form
 from samewho.pipeline.analysis import load_models
-from samewho.pipeline.crossing import Crossing
+from samewho.pipeline.in_memory import entity_ids
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Workers
 from samewho.scoring.metrics import score_chains
-from samewho.store import Store
-from samewho.store.packing import pack_analysis
 
 FOLDS = 3
 THETAS = tuple(step / 100 for step in range(100, -1, -1))
@@ -130,6 +127,13 @@ def _groups(labels: Iterable[Hashable]) -> Iterable[list[int]]:
     return groups.values()
 
 
+def _with_links_from(theta: float, analysis: Analysis) -> Analysis:
+    summaries = [
+        replace(s, link=None) if s.link and s.link.confidence < theta else s for s in analysis.context.summaries
+    ]
+    return replace(analysis, context=replace(analysis.context, summaries=summaries))
+
+
 class _Trials:
     """Clusters some analysed documents, exactly as `resolve` would, under one setting after another."""
 
@@ -147,23 +151,16 @@ class _Trials:
         return self._scores[key]
 
     def _run(self, settings: Settings, theta: float) -> float:
-        packed = []
-        for analysis, _ in self._examples:
-            summaries = analysis.context.summaries
-            summaries = [replace(s, link=None) if s.link and s.link.confidence < theta else s for s in summaries]
-            kept = replace(analysis, context=replace(analysis.context, summaries=summaries))
-            packed.append((pack_analysis(kept, [normal_form(summary.name) for summary in summaries]), b""))
-        store = Store(None, create=True)
-        try:
-            store.versions.put(packed)
-            Crossing(store, settings, self._workers, Progress()).run()
-            found: list[Hashable] = []
-            for document, (_, key) in zip(store.documents.page(), self._examples, strict=True):
-                for _, place in key:
-                    mention = None if place is None else document.mentions[place]
-                    found.append((mention.entity or (document.id, mention.chain)) if mention else len(found))
-        finally:
-            store.close()
+        analyses = [_with_links_from(theta, example.analysis) for example in self._examples]
+        found: list[Hashable] = []
+        for (analysis, key), ids in zip(self._examples, entity_ids(analyses, settings, self._workers), strict=True):
+            document, places = analysis.document, analysis.context.places_by_chain()
+            for _, place in key:
+                if place is None:
+                    found.append(len(found))
+                else:
+                    chain = document.mentions[place].chain
+                    found.append(ids[places[chain]] if chain in places else (document.id, chain))
         entities = (entity for example in self._examples for entity, _ in example.key)
         return score_chains([_groups(entities)], [_groups(found)], metrics=["bcub"])["bcub"].f1
 

@@ -30,7 +30,7 @@ def semsum(member: Member, scope: Scope, theta: float | None) -> Semsum:
     sentences, labels = set(own), list[str]()
     if scope != "sentences" and summary.link and accepted(summary.link.confidence, theta):
         labels += summary.link.labels
-    others = [other for other in member.cast if other.name != summary.name or set(other.sentences) != own]
+    others = [other for other in member.neighbours if other.name != summary.name or set(other.sentences) != own]
     if scope == "extended":
         for other in others:
             if accepted(other.confidence, theta) and not own.isdisjoint(other.sentences):
@@ -39,7 +39,7 @@ def semsum(member: Member, scope: Scope, theta: float | None) -> Semsum:
     names = [other.name for other in others for sentence in other.sentences if sentence in sentences]
     names += Counter(summary.names).elements()
     phrases = (tuple(terms(phrase)) for phrase in (*names, *summary.descriptions, summary.within, *labels))
-    text = [member.sentences[number] for number in sorted(sentences)]
+    text = [member.sentences[number].split() for number in sorted(sentences)]
     return Semsum([*text, *map(terms, labels)], Counter(filter(None, phrases)))
 
 

@@ -19,14 +19,14 @@ def _bits() -> dict[int, int]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _field(word: str, lang: Lang) -> int:
+def _occupation(word: str, lang: Lang) -> int:
     return next((_bits()[synset] for synset in noun(word, lang).lineage if synset in _bits()), 0)
 
 
-def fields(summary: Summary) -> int:
+def occupations(summary: Summary) -> int:
     """A bit for each line of work; none where the summary does not say."""
     found = 0
     for description in summary.descriptions if summary.type == "PER" else ():
         for word in description.lower().split():
-            found |= _field(word, summary.lang)
+            found |= _occupation(word, summary.lang)
     return found

@@ -6,8 +6,9 @@ The new ones are clustered with a sample of each old cluster. Old clusters can m
 from collections import Counter
 from collections.abc import Sequence
 
+from samewho.core.summary import Cluster
 from samewho.entities.clustering import spread
-from samewho.store.clusters import Cluster, Membership
+from samewho.store.clusters import Membership
 
 # A block up to this size is quick to cluster afresh.
 SMALL = 60
@@ -31,9 +32,9 @@ def to_compare(block: Sequence[Membership]) -> list[int]:
 
 def extended(block: Sequence[Membership], found: Sequence[Cluster]) -> Sequence[Cluster]:
     """The whole block's clusters, from those that were `found` among the summaries that were compared."""
-    if sum(len(cluster.summaries) for cluster in found) == len(block):
+    if sum(len(cluster.members) for cluster in found) == len(block):
         return found
-    place = {s: (n, p) for n, c in enumerate(found) for s, p in zip(c.summaries, c.confidences, strict=True)}
+    place = {s: (n, p) for n, c in enumerate(found) for s, p in zip(c.members, c.confidences, strict=True)}
     votes = Counter((m.cluster, place[m.summary][0]) for m in block if m.cluster and m.summary in place)
     homes: dict[int, int] = {}
     leads: dict[int, int] = {}

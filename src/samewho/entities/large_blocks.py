@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 
 from samewho.core.summary import Member, Summary
-from samewho.entities.fields import fields
+from samewho.entities.occupations import occupations
 
 # A smaller block is always compared in full, which gives each member a confidence of its own.
 LARGE = 200
@@ -20,7 +20,7 @@ Whole = Callable[[Sequence[Member]], float | None]
 
 def _stranger(summary: Summary, number: int) -> Member:
     words = [f"{number}x{n}" for n in range(_TERMS_OF_A_STRANGER)]
-    return Member(replace(summary, document=str(number), sentences=(0,), descriptions=()), [words])
+    return Member(replace(summary, document=str(number), sentences=(0,), descriptions=()), [" ".join(words)])
 
 
 def settled_by_name(block: Sequence[Member], whole: Whole) -> tuple[list[int], float]:
@@ -40,5 +40,5 @@ def settled_by_name(block: Sequence[Member], whole: Whole) -> tuple[list[int], f
     if (confidence := whole([block[n] for n in chosen])) is None:
         return [], 1.0
     genders = {None, *(summaries[n].gender for n in chosen)}
-    work = reduce(or_, (fields(summaries[n]) for n in chosen))
-    return [n for n in plain if summaries[n].gender in genders and not fields(summaries[n]) & ~work], confidence
+    work = reduce(or_, (occupations(summaries[n]) for n in chosen))
+    return [n for n in plain if summaries[n].gender in genders and not occupations(summaries[n]) & ~work], confidence

@@ -1,38 +1,38 @@
 """Fits the weights of `samewho.entities`: of pairs, of merges, and of a short form's owners."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.core.summary import Member, Statistics
-from samewho.entities.calibration import Weights
-from samewho.entities.clustering import ALL_PAIRS, known_groups, spread
-from samewho.entities.evidence import Evidence, Party, gather
-from samewho.entities.in_memory import Blocks, cluster_blocks, party
+from recipes.clustering.logistic import Limits, Observations, fit_logistic, pooled
+from recipes.clustering.pseudonames import Label
+from samewho.core import Analysis, Document
+from samewho.core.summary import Context, Member, Statistics
+from samewho.entities.calibration import Weights, shipped_weights
+from samewho.entities.clustering import ALL_PAIRS, cluster, known_groups, spread
+from samewho.entities.evidence import Evidence, Sample, gather
 from samewho.entities.merges import grow
-from samewho.entities.owners import MOST_OWNERS, owner_features
+from samewho.entities.owners import owner_features
 from samewho.entities.similarity import VIEWS
-from samewho.training.disguises import Label
-from samewho.training.logistic import Limits, Observations, fit_logistic, pooled
+from samewho.pipeline.in_memory import store_of
+from samewho.pipeline.joins import candidate_owners
+from samewho.pipeline.name_graph import update_links
+from samewho.pipeline.workers import Workers
+from samewho.store import Store
 
 # The most pairs that one block contributes.
 _PAIRS = 1500
 # Evidence that can point only one way. Left free, some of it learns quirks of how the problems were made.
 _LIMITS: dict[str, Limits] = {
-    **dict.fromkeys(("mean", "nearest", "larger side", "owner's size", "other language", "same place"), (0, None)),
-    **dict.fromkeys(VIEWS, (0, None)),
-    **dict.fromkeys(("other type", "one is a person", "other gender", "other place", "other field"), (None, 0)),
-    **dict.fromkeys(("outnumbers the owner", "given name", "person's ambiguity", "common person's name"), (None, 0)),
-    "strangers": (None, 0),
+    **dict.fromkeys(("mean", "nearest", "larger side", "same place", *VIEWS), (0, None)),
+    **dict.fromkeys(("one is a person", "other gender", "other field", "strangers"), (None, 0)),
+    **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),
 }
-_OWN_LIMITS: dict[str, dict[str, Limits]] = {
-    "owners": {"same document": (0, None), "the owner's documents use it": (0, None)},
-    # Few labelled names are very common or very rare, so a bend at either end would be fitted to one or two.
-    "namesakes": dict.fromkeys(("common person's name", "rare full name", "person's rare full name"), (0, 0)),
-}
+_OWN_LIMITS: dict[str, dict[str, Limits]] = {"owners": {"same document": (0, None)}}
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,36 @@ class Problem:
     # The members are one block, because the user asked for the namesakes of a name.
     asked: bool = False
 
+    @contextmanager
+    def _names(self) -> Iterator[tuple[Store, list[list[int]]]]:
+        """The blocks of names that `resolve` would find, in a store where member n is summary n + 1."""
+        analyses = (
+            Analysis(Document(id=f"{n:09}", text="", lang=member.summary.lang), Context([], [member.summary]))
+            for n, member in enumerate(self.members)
+        )
+        with store_of(analyses) as store:
+            names = store.names.pending()
+            update_links(store, Workers(1), names)
+            yield store, store.names.blocks(names)
+
     @cached_property
-    def blocks(self) -> Blocks:
-        return Blocks([list(range(len(self.members)))], [[]]) if self.asked else Blocks.of(self.members)
+    def blocks(self) -> list[list[int]]:
+        if self.asked:
+            return [list(range(len(self.members)))]
+        with self._names() as (store, names):
+            return [[row.summary - 1 for row in block] for block in store.clusters.of_blocks(names)]
+
+    def _sample(self, group: Sequence[int]) -> Sample:
+        return Sample(len(group), [self.members[n] for n in spread(group)])
+
+    def _candidate_owners(self, weights: Weights) -> Iterator[list[list[list[int]]]]:
+        """For each short form, its own clusters and those of its longer names, as `resolve` would pair them."""
+        with self._names() as (store, names):
+            for block in self.blocks:
+                found = cluster([self.members[n] for n in block], self.statistics, weights=weights)
+                store.clusters.put([each._replace(members=[block[n] + 1 for n in each.members]) for each in found])
+            for sides in candidate_owners(store, names):
+                yield [[[summary - 1 for summary in group] for group in side] for side in sides]
 
     def answers(self, rows: Sequence[int], columns: Sequence[int]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Which pairs are one entity, and for which that is known."""
@@ -58,16 +85,16 @@ class Problem:
         return same & np.array(known), np.array(known)
 
     @cached_property
-    def compared(self) -> list[tuple[list[Party], Evidence, NDArray[np.bool_], NDArray[np.bool_]]]:
+    def compared(self) -> list[tuple[list[Sample], Evidence, NDArray[np.bool_], NDArray[np.bool_]]]:
         found = []
-        for block in self.blocks.members:
+        for block in self.blocks:
             groups = [[block[n] for n in group] for group in known_groups([self.members[n] for n in block])]
             groups = spread(groups, ALL_PAIRS // 2)
             sample = [n for group in groups for n in spread(group)]
             if len(groups) > 1 and sum(bool(self.labels[n]) for n in sample) > 1:
                 everyone = np.arange(len(sample))
                 evidence = gather([self.members[n] for n in sample], self.statistics, everyone, everyone)
-                found.append(([party(self.members, g) for g in groups], evidence, *self.answers(sample, sample)))
+                found.append(([self._sample(g) for g in groups], evidence, *self.answers(sample, sample)))
         return found
 
     def pairs(self) -> list[Observations]:
@@ -85,8 +112,8 @@ class Problem:
 
     def merges(self, weights: Weights) -> list[Observations]:
         found = []
-        for parties, evidence, same, known in self.compared:
-            tree = grow(parties, evidence, weights["pairs"])
+        for samples, evidence, same, known in self.compared:
+            tree = grow(samples, evidence, weights["pairs"])
             same, known = (matrix[np.ix_(tree.order, tree.order)] for matrix in (same, known))
             right, told = (np.array([m[a:b, b:c].sum() for a, b, c in tree.spans]) for m in (same, known))
             stakes = np.sqrt(tree.sizes.prod(0) / tree.sizes.sum(0)) * (told > 0) * ~tree.certain * ~tree.forbidden
@@ -94,14 +121,11 @@ class Problem:
         return found
 
     def owners(self, weights: Weights) -> list[Observations]:
-        groups = [group.members for group in cluster_blocks(self.members, self.blocks, self.statistics, 0, weights)]
         found = []
-        for question in self.blocks.questions(groups):
-            shorts, owners = ([groups[n] for n in side] for side in question)
+        for shorts, owners in self._candidate_owners(weights):
             shorts = [group for group in shorts if any(self.labels[n] for n in spread(group))]
-            owners = sorted(owners, key=lambda group: -len(group))[:MOST_OWNERS]
             if shorts:
-                sides = [[party(self.members, group) for group in side] for side in (shorts, owners)]
+                sides = [[self._sample(group) for group in side] for side in (shorts, owners)]
                 features, conflicts = owner_features(sides[0], sides[1], self.statistics, weights["pairs"])
                 counts = [[[m.sum() for m in self.answers(spread(s), spread(o))] for o in owners] for s in shorts]
                 right, told = np.array(counts).transpose(2, 0, 1)
@@ -111,7 +135,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Share:
     """Problems of one kind, and how much they count in each fit."""
 
     problems: Sequence[Problem]
@@ -121,8 +145,8 @@ class Source:
     owners: float = 0.0
 
 
-def fit_weights(sources: Sequence[Source]) -> Weights:
-    """Each fit builds on those before it."""
+def fit_weights(shares: Sequence[Share]) -> Weights:
+    """Each fit builds on those before it. A model has the features that `weights.json` lists for it."""
     weights: dict[str, dict[str, float]] = {}
     observers: dict[str, Callable[[Problem], list[Observations]]] = {
         "pairs": Problem.pairs,
@@ -133,9 +157,9 @@ def fit_weights(sources: Sequence[Source]) -> Weights:
     for name, observe in observers.items():
         parts = [
             part
-            for source in sources
-            if (share := getattr(source, name))
-            for part in pooled([found for problem in source.problems for found in observe(problem)], share)
+            for share in shares
+            if (total := getattr(share, name))
+            for part in pooled([found for problem in share.problems for found in observe(problem)], total)
         ]
-        weights[name] = fit_logistic(parts, _LIMITS | _OWN_LIMITS.get(name, {}))
+        weights[name] = fit_logistic(parts, list(shipped_weights()[name]), _LIMITS | _OWN_LIMITS.get(name, {}))
     return weights

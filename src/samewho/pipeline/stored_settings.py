@@ -20,6 +20,8 @@ from samewho.store import Store
 SHAPE_ANALYSIS = ("chains", "models", "kb", "theta")
 SHAPE_CLUSTERS = ("lean", "crocs")
 _NOT_PATHS = ("wikidata", "none", "default")
+# Where the store's table `meta` keeps `analysis_inputs`.
+_INPUTS_KEY = "recipe"
 _OPTIONS = {"models": "model", "crocs": "entities"}
 # A file is known by its size and this many bytes from each end, so that it can be moved or copied.
 _FINGERPRINT_BYTES = 1 << 20
@@ -42,7 +44,7 @@ def alias_pairs(given: str | os.PathLike[str] | Iterable[tuple[str, str]]) -> Al
     return AliasPairs([(storable(a), storable(b)) for a, b in pairs])
 
 
-def remembered(store: Store) -> Settings:
+def stored_settings(store: Store) -> Settings:
     saved = store.recall("settings", {})
     chosen: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
     chosen["crocs"] = saved.get("crocs") and CrocsSettings(**saved["crocs"])
@@ -70,7 +72,7 @@ def fingerprint(path: str, option: str) -> str:
         raise InputError(f"{path} cannot be read ({error.strerror}); {remedy}") from error
 
 
-def recipe(settings: Settings) -> dict[str, Any]:
+def analysis_inputs(settings: Settings) -> dict[str, Any]:
     """All that a document's analysis depends on, besides the document."""
     theta = None if settings.theta is None else float(settings.theta)
     models = sorted(fingerprint(path, "model") for path in settings.models)
@@ -101,19 +103,19 @@ def _changes(names: Sequence[str], old: dict[str, Any], new: dict[str, Any]) -> 
 def adopt(store: Store, settings: Settings, progress: Progress) -> None:
     """Notes the work that other settings call for, in the store, so that an interrupted run cannot lose it."""
     old, new = store.recall("settings", {}), _plain(settings)
-    old_recipe, new_recipe = store.recall("recipe", {}), recipe(settings)
+    old_inputs, new_inputs = store.recall(_INPUTS_KEY, {}), analysis_inputs(settings)
     if "wikidata" in new["kb"] and "wikidata" in old.get("kb", ()):
         progress.note(f"{store.name} uses --kb wikidata, so the names in new documents are sent to Wikidata")
     if len(store.documents) or store.documents.waiting():
-        if names := [name for name in SHAPE_ANALYSIS if old_recipe.get(name) != new_recipe[name]]:
+        if names := [name for name in SHAPE_ANALYSIS if old_inputs.get(name) != new_inputs[name]]:
             progress.note(f"{_changes(names, old, new)}, so the documents in {store.name} are analysed again")
             store.remember("reanalyse", True)
         if names := [name for name in SHAPE_CLUSTERS if old.get(name) != new[name]]:
             progress.note(f"{_changes(names, old, new)}, so all the names in {store.name} are clustered again")
             store.remember("recluster", True)
-    if (old, old_recipe) != (new, new_recipe):
+    if (old, old_inputs) != (new, new_inputs):
         store.remember("settings", new)
-        store.remember("recipe", new_recipe)
+        store.remember(_INPUTS_KEY, new_inputs)
 
 
 def adopt_aliases(store: Store, aliases: AliasPairs) -> None:

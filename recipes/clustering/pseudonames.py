@@ -46,9 +46,9 @@ def _renamed(member: Member, name: str) -> Member:
     """The old name must not give the answer away from the context either."""
     summary = member.summary
     hidden = {word for old in summary.names for word in terms(old)}
-    sentences = [[term for term in sentence if term not in hidden] for sentence in member.sentences]
-    cast = [other for other in member.cast if other.name != summary.name]
-    return Member(replace(summary, name=name, names={name: 1}, link=None), sentences, cast)
+    sentences = [" ".join(term for term in sentence.split() if term not in hidden) for sentence in member.sentences]
+    neighbours = [other for other in member.neighbours if other.name != summary.name]
+    return Member(replace(summary, name=name, names={name: 1}, link=None), sentences, neighbours)
 
 
 def shortened(members: Sequence[Member], share: float, chance: random.Random) -> list[Member]:
@@ -109,7 +109,7 @@ def clipped(member: Member) -> Member:
     """As if the document were the first sentence that mentions it."""
     summary = member.summary
     first = summary.sentences[0]
-    said = set(member.sentences[first])
+    said = set(member.sentences[first].split())
     descriptions = tuple(d for d in summary.descriptions if said.issuperset(terms(d)))
-    cast = [Neighbour(other.name, (0,)) for other in member.cast if first in other.sentences]
-    return Member(replace(summary, sentences=(0,), descriptions=descriptions), [member.sentences[first]], cast)
+    neighbours = [Neighbour(other.name, (0,)) for other in member.neighbours if first in other.sentences]
+    return Member(replace(summary, sentences=(0,), descriptions=descriptions), [member.sentences[first]], neighbours)

@@ -35,9 +35,13 @@ def pooled(parts: Sequence[Observations], total: float) -> list[Observations]:
 
 
 def fit_logistic(
-    parts: Sequence[Observations], limits: Mapping[str, Limits], shrinkage: float = 1e-4
+    parts: Sequence[Observations], names: Sequence[str], limits: Mapping[str, Limits], shrinkage: float = 1e-4
 ) -> dict[str, float]:
-    values, labels, weights = (np.concatenate([part[n] for part in parts]) for n in (1, 2, 3))
+    """A weight for each of the features that `names` lists."""
+    columns = [parts[0].names.index(name) for name in names]
+    values = np.concatenate([part.values[:, columns] for part in parts])
+    labels = np.concatenate([part.labels for part in parts])
+    weights = np.concatenate([part.weights for part in parts])
     weights = weights / weights.sum()
 
     def loss(w: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -45,6 +49,6 @@ def fit_logistic(
         value = weights @ (np.logaddexp(0, odds) - labels * odds) + shrinkage * w @ w / 2
         return float(value), values.T @ (weights * (expit(odds) - labels)) + shrinkage * w
 
-    bounds = [limits.get(name, (None, None)) for name in parts[0].names]
+    bounds = [limits.get(name, (None, None)) for name in names]
     found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-10}).x
-    return {name: round(float(weight), 3) for name, weight in zip(parts[0].names, found, strict=True)}
+    return {name: round(float(weight), 3) for name, weight in zip(names, found, strict=True)}

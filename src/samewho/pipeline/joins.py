@@ -5,25 +5,33 @@ from functools import partial
 
 from samewho.core.batches import batched
 from samewho.core.summary import Statistics
+from samewho.entities.calibration import Weights
 from samewho.entities.owners import MOST_OWNERS, find_owners
 from samewho.names import normal_form
 from samewho.names.pairs import plain
-from samewho.pipeline.stage import MEMBERS_A_TASK, PackedParty, Stage
+from samewho.pipeline.stage import MEMBERS_A_TASK, PackedSample, Stage, unpack_samples
 from samewho.pipeline.workers import Shared
 from samewho.store import Store
 from samewho.store.packing import unpack_summary
 
-_Question = tuple[list[PackedParty], list[PackedParty]]
+# The clusters of a short form, and those of the longer names that may own them.
+_Question = tuple[list[PackedSample], list[PackedSample]]
 
 
-def _owners(statistics: Shared[Statistics], lean: float, questions: list[_Question]) -> list[tuple[int, int, float]]:
-    return [
-        (shorts[short].sample[0].number, owners[owner].sample[0].number, probability)
-        for shorts, owners in questions
-        for short, owner, probability in find_owners(
-            [party.unpack() for party in shorts], [party.unpack() for party in owners], statistics.value, lean
-        )
-    ]
+def _find_joins(
+    statistics: Shared[Statistics], lean: float, weights: Weights, questions: list[_Question]
+) -> list[tuple[int, int, float]]:
+    joins = []
+    for shorts, owners in questions:
+        found = find_owners(unpack_samples(shorts), unpack_samples(owners), statistics.value, lean, weights)
+        joins += [(_number(shorts[short]), _number(owners[owner]), chance) for short, owner, chance in found]
+    return joins
+
+
+def _number(sample: PackedSample) -> int:
+    """A cluster is known by its first summary."""
+    _, members = sample
+    return members[0].number
 
 
 class _Clusters:
@@ -43,29 +51,36 @@ class _Clusters:
         return sorted(clusters, key=lambda cluster: -len(self.summaries[cluster]))[:MOST_OWNERS]
 
 
-def join_short_forms(stage: Stage, blocks: list[list[int]]) -> None:
-    """Each cluster of these blocks looks for its owner afresh."""
-    store, longer = stage.store, dict[int, set[int]]()
+def candidate_owners(store: Store, blocks: list[list[int]]) -> list[tuple[list[list[int]], list[list[int]]]]:
+    """For each block that is short for other names: its own clusters, and the largest of theirs, as summaries."""
     home = {name: n for n, block in enumerate(blocks) for name in block}
-    store.clusters.unjoin(home)
+    longer: dict[int, set[int]] = {}
     for name, other in store.names.links(home, "short"):
         if home.get(other) != home[name]:
             longer.setdefault(home[name], set()).add(other)
     clusters = _Clusters(store, {name for n, names in longer.items() for name in (*names, *blocks[n])})
+    sides = ((clusters.of(blocks[n]), clusters.largest(clusters.of(names))) for n, names in longer.items())
+    summaries = clusters.summaries
+    return [([summaries[c] for c in shorts], [summaries[c] for c in owners]) for shorts, owners in sides]
+
+
+def join_short_forms(stage: Stage, blocks: list[list[int]]) -> None:
+    """Each cluster of these blocks looks for its owner afresh."""
+    store = stage.store
+    store.clusters.unjoin(name for block in blocks for name in block)
 
     def tasks() -> Iterator[list[_Question]]:
-        asking = stage.counted("Finding owners", "names", list(longer))
-        sides = ((clusters.of(blocks[n]), clusters.largest(clusters.of(longer[n]))) for n in asking)
-        for batch in batched(sides, lambda side: 3 * sum(map(len, side)), MEMBERS_A_TASK):
-            wanted = sorted({cluster for question in batch for side in question for cluster in side})
-            parties = dict(zip(wanted, stage.parties([clusters.summaries[c] for c in wanted]), strict=True))
-            yield [([parties[c] for c in shorts], [parties[c] for c in owners]) for shorts, owners in batch]
+        questions = stage.counted("Finding owners", "names", candidate_owners(store, blocks))
+        for batch in batched(questions, lambda sides: 3 * sum(map(len, sides)), MEMBERS_A_TASK):
+            wanted = {cluster[0]: cluster for sides in batch for side in sides for cluster in side}
+            samples = dict(zip(wanted, stage.samples(list(wanted.values())), strict=True))
+            yield [([samples[c[0]] for c in shorts], [samples[c[0]] for c in owners]) for shorts, owners in batch]
 
-    for joins in stage.workers.map(partial(_owners, stage.statistics, stage.settings.lean), tasks()):
+    for joins in stage.workers.map(partial(_find_joins, stage.statistics, stage.settings.lean, stage.weights), tasks()):
         store.clusters.join(joins)
 
 
-class Paired:
+class PairedNames:
     """The user's pairs of names, where the corpus has both."""
 
     def __init__(self, store: Store) -> None:

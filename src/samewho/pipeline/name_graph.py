@@ -7,10 +7,10 @@ import numpy as np
 
 from samewho.core.batches import batched
 from samewho.entities.blocking import relate
-from samewho.names import KEYS_VERSION, Aliases, keys, normal_form
+from samewho.names import KEYS_VERSION, keys, normal_form
 from samewho.pipeline.workers import Runner
 from samewho.store import Store
-from samewho.store.names import Name, Relation, hashed
+from samewho.store.names import Relation, StoredName, hashed
 
 _NAMES_A_TASK = 2000
 _PAIRS_A_TASK = 20_000
@@ -20,22 +20,22 @@ _ROWS_AT_A_TIME = 100_000
 _Keys = tuple["array[int]", "array[int]"]
 
 
-def _keys(names: Sequence[Name]) -> list[_Keys]:
+def _keys(names: Sequence[StoredName]) -> list[_Keys]:
     # Without a type a name has the keys of every type that it could be, since the tagger's may be wrong.
     found = ([keys(name.spelling, type) for type in (None, name.type)] for name in names)
     return [(array("q", hashed({*a.filed, *b.filed})), array("q", hashed({*a.lookup, *b.lookup}))) for a, b in found]
 
 
-def _links(task: Sequence[tuple[Name, list[Name]]]) -> list[tuple[int, int, Relation]]:
+def _links(task: Sequence[tuple[StoredName, list[StoredName]]]) -> list[tuple[int, int, Relation]]:
     # The user's pairs are joined after clustering, so they change no block.
-    pairs, aliases = ((name, other) for name, others in task for other in others), Aliases()
-    return [(a.number, b.number, found) for a, b in pairs if (found := relate(a[1:], b[1:], aliases))]
+    pairs = ((name, other) for name, others in task for other in others)
+    return [(a.number, b.number, found) for a, b in pairs if (found := relate(a[1:], b[1:]))]
 
 
-class _Table:
+class _KeyTable:
     """Names by their keys, in the order of the store's table, in which they are written several times as fast."""
 
-    def __init__(self, names: Sequence[Name], found: Sequence[_Keys]) -> None:
+    def __init__(self, names: Sequence[StoredName], found: Sequence[_Keys]) -> None:
         filed = np.frombuffer(b"".join(own for own, _ in found), np.int64)
         order = filed.argsort(kind="stable")
         self._names, self._keys = names, filed[order]
@@ -47,7 +47,7 @@ class _Table:
             some = slice(start, start + _ROWS_AT_A_TIME)
             yield from zip(self._keys[some].tolist(), numbers[self._places[some]].tolist(), strict=True)
 
-    def earlier(self, found: Sequence[_Keys]) -> Iterator[list[Name]]:
+    def earlier(self, found: Sequence[_Keys]) -> Iterator[list[StoredName]]:
         """Each name's candidates among those before it. A query for each would be slower."""
         for first in range(0, len(found), _NAMES_A_TASK):
             lookups = [lookup for _, lookup in found[first : first + _NAMES_A_TASK]]
@@ -79,12 +79,12 @@ def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     old, new = [name for name, _ in changes if name], [name for _, name in changes if name]
     store.names.unlink([name.number for name in old])
 
-    def keyed(names: list[Name]) -> list[_Keys]:
+    def keyed(names: list[StoredName]) -> list[_Keys]:
         return [found for task in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)) for found in task]
 
-    store.names.unfile(_Table(old, keyed(old)).rows())
+    store.names.unfile(_KeyTable(old, keyed(old)).rows())
     found, any_stored = keyed(new), store.names.any_filed()
-    table = _Table(new, found)
+    table = _KeyTable(new, found)
     candidates = (
         (name, earlier + (store.names.filed_under(lookup) if any_stored else []))
         for name, (_, lookup), earlier in zip(new, found, table.earlier(found), strict=True)

@@ -1,0 +1,1 @@
+"""Fits `entities/weights.json`."""

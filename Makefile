@@ -45,8 +45,8 @@ bench: $(VENV)/developing
 	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10 --names 15
 	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"
 	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"
-	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)"
-	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)"
+	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
+	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
 	for name in parsing chains skipcor names names_index names_replicancia scorer_agreement; do \
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py

@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from itertools import product
 from pathlib import Path
 
+from recipes.knowledge.fitting import TRAINING_SETS, GoldKey, fit_weights
+from recipes.knowledge.gold import gold_documents
 from samewho.knowledge import THETA, Knowledge
 from samewho.knowledge.gazetteer import open_gazetteer
 from samewho.knowledge.index import Index
-from samewho.training.knowledge import TRAINING_SETS, Key, fit_weights
-from samewho.training.knowledge_gold import gold_documents
 
 FOLDS = 2
 THETAS = sorted({0.5, THETA, 0.8, 0.9})
@@ -67,7 +67,7 @@ def main(data, index_path, scratch):
     for fold in range(FOLDS):
         training = [each for number, each in enumerate(documents) if number % FOLDS != fold]
         knowledge = Knowledge([index], gazetteer, fit_weights(training, index, gazetteer))
-        key = Key(index, knowledge)
+        key = GoldKey(index, knowledge)
         for document in documents[fold::FOLDS]:
             count_places(tally, document, knowledge, key)
             if document.set != "entities.lgl":

@@ -14,9 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from recipes.knowledge.gold import gold_documents
 from samewho.knowledge import open_knowledge
 from samewho.knowledge.index import Index
-from samewho.training.knowledge_gold import gold_documents
 
 BUILD = "from samewho.cli.kb import kb; kb()"
 DUMP_COPIES = 20

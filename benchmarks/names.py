@@ -13,8 +13,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, utils
 
+from recipes.names.pairs import FILES, ancora_pairs, labelled_pairs
 from samewho.names import compare, match
-from samewho.training.names_pairs import FILES, ancora_pairs, labelled_pairs
 
 
 def logic_v2(pairs):

@@ -13,15 +13,15 @@ import time
 from itertools import accumulate, chain, combinations
 from pathlib import Path
 
+from recipes.datasets import read_rows
 from samewho.lexicon.name_frequencies import shares
 from samewho.names import NameIndex
 from samewho.names.calibration import judge
 from samewho.names.comparison import Name, weigh
-from samewho.training.names_pairs import records
 
 
 def entities(data):
-    for entity in records(data / "kb" / "entities.jsonl.gz"):
+    for entity in read_rows(data / "kb" / "entities.jsonl.gz"):
         if entity["type"]:
             names = [entity["label"], *entity.get("aliases", []), *entity.get("aliases_es", [])]
             yield [(name, entity["type"]) for name in names]

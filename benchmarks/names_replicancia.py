@@ -7,9 +7,9 @@ import argparse
 from collections import defaultdict
 from pathlib import Path
 
+from recipes.names.pairs import ancora_documents
 from samewho.names.replicancia import classes
 from samewho.scoring.replicancia import NameCounts, replicancia
-from samewho.training.names_pairs import ancora_documents
 
 
 def grouped(labels):

@@ -1,27 +1,19 @@
-"""Fits the linker's weights: `python -m samewho.training.knowledge DATA INDEX SCRATCH`.
+"""Fits the linker's weights to the gold sets that link names to Wikipedia or GeoNames."""
 
-INDEX is built from DATA/kb/entities.jsonl.gz, and SCRATCH is a folder that keeps the analysed gold sets.
-"""
-
-import json
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-import samewho.knowledge
-from samewho.knowledge.gazetteer import open_gazetteer
+from recipes.knowledge.gold import GoldDocument
 from samewho.knowledge.index import Index
 from samewho.knowledge.linking import Knowledge
 from samewho.knowledge.ranking import Candidate, Evidence
 from samewho.knowledge.record import Record, name_key
-from samewho.training.knowledge_gold import GoldDocument, gold_documents
 
 TRAINING_SETS = ("entities.gum", "entities.wned-wiki", "entities.lgl")
 # The L2 penalty, which pulls each weight to its value below, or else to 0.
@@ -56,18 +48,18 @@ _TITLE = re.compile(r"([^,(]+)(?:[,(] ?([^)]*))?")
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class LinkChoice:
     """The first option is "none of them". Several may be right where the gold set cannot tell them apart."""
 
     options: list[Evidence]
     right: list[bool]
 
 
-def _example(candidates: list[Candidate], right: list[bool], none: bool | None = None) -> Example:
-    return Example([{}, *(dict(each.evidence) for each in candidates)], [not any(right) or bool(none), *right])
+def _example(candidates: list[Candidate], right: list[bool], none: bool | None = None) -> LinkChoice:
+    return LinkChoice([{}, *(dict(each.evidence) for each in candidates)], [not any(right) or bool(none), *right])
 
 
-def fit(examples: Sequence[Example]) -> dict[str, float]:
+def fit(examples: Sequence[LinkChoice]) -> dict[str, float]:
     """Conditional logistic regression: the softmax of `samewho.knowledge.ranking`."""
     options = [option for example in examples for option in example.options]
     names = sorted({name for option in options for name, value in option.items() if value})
@@ -95,7 +87,7 @@ def fit(examples: Sequence[Example]) -> dict[str, float]:
     return {name: round(float(weight), 2) for name, weight in zip(names, found, strict=True) if name != _EDITORS}
 
 
-class Key:
+class GoldKey:
     """Which candidates the gold sets call right. LGL gives GeoNames ids, and the others give Wikipedia titles."""
 
     def __init__(self, index: Index, knowledge: Knowledge) -> None:
@@ -157,7 +149,7 @@ class Key:
         best = max(bearers, key=lambda each: (_is_large(each), each.popularity), default=None)
         return [each is best for each in places]
 
-    def records(self, document: GoldDocument, number: int, candidates: list[Candidate]) -> Example | None:
+    def records(self, document: GoldDocument, number: int, candidates: list[Candidate]) -> LinkChoice | None:
         records, gold = [each.record for each in candidates], document.entities.get(number)
         if not gold:
             if document.set != "entities.gum" or not _unmarked_is_none(document, number):
@@ -197,7 +189,7 @@ def fit_weights(documents: Sequence[GoldDocument], index: Index, gazetteer: Inde
         weights["places"] = weights["name"] | {"its region is named": 3, "its country is named": 3}
         knowledge = Knowledge([], gazetteer, weights)
         assert knowledge.places
-        key, examples = Key(index, knowledge), []
+        key, examples = GoldKey(index, knowledge), []
         for document in documents:
             if model == "name":
                 found = [knowledge.places.by_name(summary) for summary in document.context.summaries]
@@ -209,20 +201,9 @@ def fit_weights(documents: Sequence[GoldDocument], index: Index, gazetteer: Inde
                     option[_EDITORS] = document.set == "entities.wned-wiki"
         weights[model] = fit(examples)
     knowledge = Knowledge([index], gazetteer, weights)
-    key, examples = Key(index, knowledge), []
+    key, examples = GoldKey(index, knowledge), []
     for document in documents:
         for number, ranking in enumerate(knowledge.rank([document.context])[0]):
             if ranking.records[0] and (example := key.records(document, number, ranking.records[0])):
                 examples.append(example)
     return weights | {"records": fit(examples)}
-
-
-def main(data: Path, index: Path, scratch: Path) -> None:
-    documents = [document for name in TRAINING_SETS for document in gold_documents(data, scratch, name)]
-    weights = fit_weights(documents, Index(index), open_gazetteer())
-    path = Path(samewho.knowledge.__file__).parent / "weights.json"
-    path.write_text(json.dumps({"format": 1, "weights": weights}, indent=1) + "\n", encoding="utf-8", newline="\n")
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))

@@ -1,18 +1,17 @@
 """Labelled names: the files of pairs with their two halves, and the proper names of AnCora's documents."""
 
-import gzip
-import json
 import random
 import re
 import zlib
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from recipes.datasets import read_rows
 from samewho.names import NameIndex
 from samewho.names.words import split as words
 
@@ -42,17 +41,12 @@ def labelled_pairs(data: Path, file: str) -> list[LabelledPair]:
     ]
 
 
-def records(path: Path) -> Iterator[dict[str, Any]]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
-
-
 def held_out_names(data: Path) -> set[str]:
     return {name for file in FILES for pair in labelled_pairs(data, file) if pair.held_out for name in pair[:2]}
 
 
 def _labels(data: Path, type: str) -> list[str]:
-    labels = {entity["label"] for entity in records(data / "kb" / "entities.jsonl.gz") if entity["type"] == type}
+    labels = {entity["label"] for entity in read_rows(data / "kb" / "entities.jsonl.gz") if entity["type"] == type}
     return sorted(labels - held_out_names(data))
 
 

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from recipes.datasets import read_rows
+from recipes.names.pairs import FILES, held_out_names, labelled_pairs
 from samewho.lexicon.name_frequencies import STEPS_PER_DECADE
 from samewho.lexicon.name_words import CONNECTORS, fold
 from samewho.names.thing_name import meaning
 from samewho.names.words import split
-from samewho.training.names_pairs import FILES, held_out_names, labelled_pairs, records
 
 # The people of Spain in the years of the INE's lists, whose surname file leaves the rare ones out.
 SPAIN = 47_000_000
@@ -92,7 +93,7 @@ def derive_ordinary_words(data: Path) -> str:
     """Words that the news writes in lower case at least a fifth of the time, away from the start of a sentence."""
     written: Counter[str] = Counter()
     for name in _NEWS:
-        for record in records(data / "bulk" / f"{name}.jsonl.gz"):
+        for record in read_rows(data / "bulk" / f"{name}.jsonl.gz"):
             written.update(_INSIDE_SENTENCE.findall(record["text"]))
     lower: Counter[str] = Counter()
     every: Counter[str] = Counter()
@@ -106,7 +107,7 @@ def derive_ordinary_words(data: Path) -> str:
 def derive_places(data: Path) -> str:
     """The words that are, alone, the name of a place."""
     places: Counter[str] = Counter()
-    for entity in records(data / "kb" / "entities.jsonl.gz"):
+    for entity in read_rows(data / "kb" / "entities.jsonl.gz"):
         if entity["type"] == "LOC":
             names = map(split, [entity["label"], *entity.get("aliases_es", [])[:1]])
             places.update({words[0] for words in names if len(words) == 1 and len(words[0]) > 3})
@@ -116,7 +117,7 @@ def derive_places(data: Path) -> str:
 def derive_thing_words(data: Path) -> str:
     """The share of organisations' names that hold each word. No name of a held-out pair is counted."""
     names = set()
-    for entity in records(data / "kb" / "entities.jsonl.gz"):
+    for entity in read_rows(data / "kb" / "entities.jsonl.gz"):
         if entity["type"] == "ORG":
             names.update([entity["label"], *entity.get("aliases_es", [])[:1]])
     pairs = [pair for file in FILES for pair in labelled_pairs(data, file) if pair.type == "ORG"]

@@ -1,4 +1,4 @@
-"""Rebuilds the name matcher's statistics and weights: `python -m samewho.training.names DATA`."""
+"""Rebuilds the name matcher's statistics and weights: `python -m recipes.names DATA`."""
 
 import json
 import re
@@ -11,11 +11,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import samewho.lexicon
-from samewho.lexicon.name_frequencies import shares
-from samewho.names.comparison import read, weigh
-from samewho.names.resemblance import Features, resemblance
-from samewho.training import names_statistics
-from samewho.training.names_pairs import (
+from recipes.names import statistics
+from recipes.names.pairs import (
     FILES,
     LabelledPair,
     ancora_pairs,
@@ -24,6 +21,9 @@ from samewho.training.names_pairs import (
     nearest_strangers,
     stray_acronyms,
 )
+from samewho.lexicon.name_frequencies import shares
+from samewho.names.comparison import read, weigh
+from samewho.names.resemblance import Features, resemblance
 
 Bounds = tuple[float, float]
 
@@ -41,12 +41,12 @@ _WEIGHT = {"opensanctions_name_bench": 3.0, "lookalikes": 0.03}
 
 def write_statistics(data: Path) -> None:
     path = FOLDER / "name_frequencies.txt"
-    text = _CREDIT + names_statistics.derive_people(data)
-    text += names_statistics.derive_ordinary_words(data) + names_statistics.derive_places(data)
+    text = _CREDIT + statistics.derive_people(data)
+    text += statistics.derive_ordinary_words(data) + statistics.derive_places(data)
     # Words are counted in the singular, and it takes the list of places to leave "Paris" whole.
     path.write_text(text, encoding="utf-8", newline="\n")
     shares.cache_clear()
-    path.write_text(text + names_statistics.derive_thing_words(data), encoding="utf-8", newline="\n")
+    path.write_text(text + statistics.derive_thing_words(data), encoding="utf-8", newline="\n")
     shares.cache_clear()
 
 
@@ -117,12 +117,8 @@ def write_weights(data: Path) -> None:
     (FOLDER / "name_weights.json").write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
-def train_names(data: Path) -> None:
-    write_statistics(data)
-    write_weights(data)
-
-
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    train_names(Path(sys.argv[1]))
+    write_statistics(Path(sys.argv[1]))
+    write_weights(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Fits `knowledge/weights.json`."""

@@ -9,15 +9,23 @@ from pathlib import Path
 
 
 @contextmanager
-def atomic_path(path: Path, draft: Path | None = None) -> Iterator[Path]:
+def scratch_file(beside: Path, name: str | None = None) -> Iterator[Path]:
+    """A path in the same folder, and so on the same disk, that is gone afterwards. By default no other has its name."""
+    path = beside.with_name(name or f".{beside.name[:50]}.{os.urandom(4).hex()}.part")
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_path(path: Path, draft_name: str | None = None) -> Iterator[Path]:
     """An empty file to write, which takes the place and the permissions of `path` if the block ends well.
 
-    An earlier file stays as it was until then. By default the draft has a name that no other writer uses.
+    An earlier file stays as it was until then.
     """
-    draft = draft or draft_beside(path)
-    try:
-        draft.write_bytes(b"")
-        with draft.open("rb+") as file:
+    with scratch_file(path, draft_name) as draft:
+        with draft.open("wb") as file:
             # Before anything is written, so that a private file's successor is never open to others.
             if path.exists():
                 draft.chmod(path.stat().st_mode | stat.S_IRUSR | stat.S_IWUSR)
@@ -26,13 +34,6 @@ def atomic_path(path: Path, draft: Path | None = None) -> Iterator[Path]:
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def draft_beside(path: Path) -> Path:
-    """A hidden name in the same folder, and so on the same disk."""
-    return path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.part")
 
 
 def cache_root() -> Path:

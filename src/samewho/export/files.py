@@ -1,13 +1,13 @@
 """The file that an export goes to."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from samewho.core import InputError
+from samewho.core.files import atomic_path
 
 
 @contextmanager
@@ -18,16 +18,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             with path.open("wb") as stream:
                 yield stream
             return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
-        try:
-            with draft.open("wb") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield stream
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with atomic_path(Path(os.path.realpath(path))) as draft, draft.open("wb") as stream:
+            yield stream
     except BrokenPipeError:
         raise
     except OSError as error:

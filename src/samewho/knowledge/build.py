@@ -10,7 +10,8 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from samewho.core import LANGUAGES, EntityType, InputError
-from samewho.knowledge.index import is_index, scratch_file, write_index
+from samewho.core.files import scratch_file
+from samewho.knowledge.index import is_index, write_index
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
 from samewho.knowledge.sources import rdf, wikidata
 from samewho.knowledge.sources.draft import Draft, nearest_root

@@ -1,18 +1,17 @@
 """The user's cache folder, which several processes share."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from samewho.core.files import cache_root
 
 _PATIENCE_SECONDS = 600
 
 
 def cache_file(name: str) -> Path:
-    folder = Path(os.environ.get("SAMEWHO_CACHE") or user_cache_path("samewho")) / "knowledge"
+    folder = cache_root() / "knowledge"
     folder.mkdir(parents=True, exist_ok=True)
     return folder / name
 

@@ -2,16 +2,15 @@
 
 import json
 import math
-import os
 import sqlite3
-import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
 from samewho.core import InputError
+from samewho.core.files import atomic_path
 from samewho.knowledge.record import Record, dump_json, name_key
 from samewho.lexicon.terms import terms
 
@@ -52,28 +51,12 @@ INSERT INTO phrases (phrases) VALUES ('optimize');
 """
 
 
-@contextmanager
-def scratch_file(beside: Path) -> Iterator[Path]:
-    """A path in the same folder, and so on the same disk, that is gone afterwards."""
-    path = beside.with_name(f".{beside.name}.{uuid.uuid4().hex[:8]}.tmp")
-    try:
-        yield path
-    finally:
-        path.unlink(missing_ok=True)
-
-
 def write_index(path: Path, records: Iterable[Record], *, names_only: bool = False) -> None:
     """The file appears whole or not at all."""
-    with scratch_file(path) as scratch:
-        with closing(sqlite3.connect(scratch)) as db:
-            db.executescript(_SCHEMA)
-            db.executemany(
-                "INSERT INTO unsorted VALUES (?, ?, ?, ?, ?, ?)", (_row(each, names_only) for each in records)
-            )
-            db.executescript(f"BEGIN; {_FILL} COMMIT;")
-        with scratch.open("rb+") as file:
-            os.fsync(file.fileno())
-        scratch.replace(path)
+    with atomic_path(path) as draft, closing(sqlite3.connect(draft)) as db:
+        db.executescript(_SCHEMA)
+        db.executemany("INSERT INTO unsorted VALUES (?, ?, ?, ?, ?, ?)", (_row(each, names_only) for each in records))
+        db.executescript(f"BEGIN; {_FILL} COMMIT;")
 
 
 def _row(record: Record, names_only: bool) -> tuple[float, str, str, str, str, str]:

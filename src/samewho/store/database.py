@@ -4,10 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from samewho.core import StoreError
+from samewho.core.files import atomic_path
 from samewho.store.lock import sole_writer
 from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -51,7 +53,11 @@ class Database:
         self._migrations, self._writing = migrations, False
         with self.explained():
             if self.path and create and not self._size(""):
-                self._create(self.path)
+                try:
+                    self._create(self.path)
+                except OSError as error:
+                    remedy = "check the disk, and the permissions of its folder"
+                    raise StoreError(f"{self.name} cannot be made ({error.strerror}); {remedy}") from error
             try:
                 self._open("mode=rw")
             except sqlite3.OperationalError as error:
@@ -71,24 +77,18 @@ class Database:
         with sole_writer(path, self.name):
             if self._size(""):
                 return
-            draft = path.with_name(f".{path.name}.samewho-draft")
+            # One name for every run, so that the next clears away what a killed one left.
+            name = f".{path.name}.samewho-draft"
             # A deleted store's log would be read as the new one's.
-            for stale in (
-                str(draft),
-                *(f"{file}-{end}" for file in (draft, path) for end in ("wal", "shm", "journal")),
-            ):
-                Path(stale).unlink(missing_ok=True)
-            try:
-                with closing(sqlite3.connect(draft, isolation_level=None)) as self.connection:
+            for file, end in product((name, path.name), ("wal", "shm", "journal")):
+                path.with_name(f"{file}-{end}").unlink(missing_ok=True)
+            with atomic_path(path, name) as draft:
+                self.connection = sqlite3.connect(draft, isolation_level=None)
+                with closing(self.connection):
                     self.execute("PRAGMA journal_mode = MEMORY")
                     self._migrate()
                     # With a write-ahead log, readers go on while a run writes.
                     self.execute("PRAGMA journal_mode = WAL")
-                if path.exists():
-                    draft.chmod(path.stat().st_mode)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
 
     def _open(self, mode: str) -> None:
         location = f"{self.path.as_uri()}?{mode}" if self.path else ":memory:"

@@ -13,10 +13,10 @@ from pathlib import Path
 from samewho.read.labelled import read_labelled
 from samewho.scoring.documents import score_documents
 from samewho.scoring.metrics import Score
-from samewho.scoring.protocol import Match, Protocol, Zeros
+from samewho.scoring.protocol import MentionMatch, Protocol, Zeros
 
 TOLERANCE = 1e-4
-MATCHINGS = {"exact": Match.EXACT, "head": Match.HEAD, "partial-corefud": Match.PARTIAL}
+MATCHINGS = {"exact": MentionMatch.EXACT, "head": MentionMatch.HEAD, "partial-corefud": MentionMatch.PARTIAL}
 # Recall, precision and F1 from the CoNLL reference scorer (commit f49f3f8). It cuts off after two decimals.
 WIKICOREF = {
     "dcoref": {"muc": (60.42, 61.56, 60.99), "bcub": (43.34, 53.53, 47.90), "ceafe": (50.89, 42.70, 46.44)},

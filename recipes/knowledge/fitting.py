@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from recipes.knowledge.gold import GoldDocument
 from samewho.knowledge.index import Index
 from samewho.knowledge.linking import Knowledge
-from samewho.knowledge.ranking import Candidate, Evidence
+from samewho.knowledge.ranking import LinkCandidate, LinkEvidence
 from samewho.knowledge.record import Record, name_key
 
 TRAINING_SETS = ("entities.gum", "entities.wned-wiki", "entities.lgl")
@@ -51,11 +51,11 @@ _TITLE = re.compile(r"([^,(]+)(?:[,(] ?([^)]*))?")
 class LinkChoice:
     """The first option is "none of them". Several may be right where the gold set cannot tell them apart."""
 
-    options: list[Evidence]
+    options: list[LinkEvidence]
     right: list[bool]
 
 
-def _example(candidates: list[Candidate], right: list[bool], none: bool | None = None) -> LinkChoice:
+def _example(candidates: list[LinkCandidate], right: list[bool], none: bool | None = None) -> LinkChoice:
     return LinkChoice([{}, *(dict(each.evidence) for each in candidates)], [not any(right) or bool(none), *right])
 
 
@@ -94,7 +94,7 @@ class GoldKey:
         assert knowledge.places
         self._index, self._identity, self._places = index, knowledge.identity, knowledge.places
 
-    def places(self, document: GoldDocument, found: list[list[Candidate]]) -> Iterator[tuple[int, list[bool]]]:
+    def places(self, document: GoldDocument, found: list[list[LinkCandidate]]) -> Iterator[tuple[int, list[bool]]]:
         """Leaves out the summaries of which the gold set says nothing."""
         entities = document.entities
         ids = {entity for entity, *_ in document.mentions}
@@ -149,7 +149,7 @@ class GoldKey:
         best = max(bearers, key=lambda each: (_is_large(each), each.popularity), default=None)
         return [each is best for each in places]
 
-    def records(self, document: GoldDocument, number: int, candidates: list[Candidate]) -> LinkChoice | None:
+    def records(self, document: GoldDocument, number: int, candidates: list[LinkCandidate]) -> LinkChoice | None:
         records, gold = [each.record for each in candidates], document.entities.get(number)
         if not gold:
             if document.set != "entities.gum" or not _unmarked_is_none(document, number):

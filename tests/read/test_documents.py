@@ -18,7 +18,7 @@ from warcio.warcwriter import WARCWriter
 import samewho
 from samewho.core import Document
 from samewho.read.inputs import Reader
-from samewho.read.mending import mend
+from samewho.read.printed_lines import mend
 
 PARAGRAPHS = [
     "Inés Olabarri, the mayor of Valdemirra, resigned on Monday after a long dispute over the €4 million dam.",

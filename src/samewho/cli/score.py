@@ -6,15 +6,16 @@ from typing import Annotated
 
 import typer
 
-from samewho.scoring.protocol import Match, Protocol, Zeros
+from samewho.scoring.protocol import MentionMatch, Protocol, Zeros
 
 
 def score(
     key: Annotated[Path, typer.Argument(help="The right chains: a file or a folder.", show_default=False)],
     response: Annotated[Path, typer.Argument(help="A system's chains: a file or a folder.", show_default=False)],
     match: Annotated[
-        Match, typer.Option(help="Match mentions by their span, by their head, or by a part that holds the head.")
-    ] = Match.EXACT,
+        MentionMatch,
+        typer.Option(help="Match mentions by their span, by their head, or by a part that holds the head."),
+    ] = MentionMatch.EXACT,
     singletons: Annotated[bool, typer.Option(help="Count chains that have one mention.")] = True,
     zeros: Annotated[
         Zeros, typer.Option(help="Match dropped subjects by their verb, by their position, or leave them out.")

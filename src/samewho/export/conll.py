@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from samewho.core import Document, Entity
 from samewho.export.highlight import printable
-from samewho.export.sentences import Placed, Sentence
+from samewho.export.sentences import Sentence, TokenMention
 
 Parsed = Iterable[tuple[Document, Sequence[Sentence]]]
 
@@ -17,7 +17,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\r")
 
 
 def _brackets(
-    mentions: Sequence[Placed], opening: Callable[[Placed], str], closing: Callable[[Placed], str]
+    mentions: Sequence[TokenMention], opening: Callable[[TokenMention], str], closing: Callable[[TokenMention], str]
 ) -> dict[int, list[str]]:
     """The brackets on each token, properly nested."""
     before: defaultdict[int, list[str]] = defaultdict(list)
@@ -69,7 +69,7 @@ def _chain_labels(document: Document, numbers: Iterator[int]) -> dict[int, tuple
 
 
 def _conllu_lines(text: str, sentence: Sentence, labels: dict[int, tuple[str, str]]) -> Iterator[str]:
-    def opening(placed: Placed) -> str:
+    def opening(placed: TokenMention) -> str:
         head = 1 if placed.mention.kind == "zero" else placed.head - placed.first + 1
         # An empty node inside a mention is one of its words.
         head += sum(len(zeros.get(n, ())) for n in range(placed.first + 1, placed.head + 1) if head > 1)
@@ -77,7 +77,7 @@ def _conllu_lines(text: str, sentence: Sentence, labels: dict[int, tuple[str, st
         return "-".join([*labels[placed.mention.chain], str(head), *entity])
 
     tokens = sentence.tokens
-    zeros: dict[int, list[Placed]] = {}
+    zeros: dict[int, list[TokenMention]] = {}
     for placed in sentence.mentions:
         if placed.mention.kind == "zero":
             zeros.setdefault(placed.head, []).append(placed)
@@ -99,7 +99,7 @@ def _conllu_lines(text: str, sentence: Sentence, labels: dict[int, tuple[str, st
 def conll_2012(documents: Parsed) -> Iterator[str]:
     """The format has no empty nodes, so a dropped subject is marked on its verb."""
 
-    def chain(placed: Placed) -> str:
+    def chain(placed: TokenMention) -> str:
         return str(placed.mention.chain)
 
     for document, sentences in documents:

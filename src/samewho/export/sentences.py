@@ -24,7 +24,7 @@ class Token(NamedTuple):
     relation: str = "dep"
 
 
-class Placed(NamedTuple):
+class TokenMention(NamedTuple):
     """A mention's first, last and head tokens, counted from the start of its sentence."""
 
     mention: Mention
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
 class Sentence:
     tokens: list[Token] = field(default_factory=list)
     # By first token, and then the longest first.
-    mentions: list[Placed] = field(default_factory=list)
+    mentions: list[TokenMention] = field(default_factory=list)
 
     def tree(self) -> list[tuple[int, str]]:
         """Each token's parent, counted from 1, and relation. Whatever has no parent hangs from the one root."""
@@ -86,5 +86,5 @@ def sentences(document: Document, parsed: Sequence[Token]) -> list[Sentence]:
     for first, last, mention in spans:
         number = bisect_right(openings, first) - 1
         head = min(range(first, last + 1), key=lambda n: (tokens[n].pos in ("PUNCT", "PART"), tokens[n].depth))
-        found[number].mentions.append(Placed(mention, *(n - openings[number] for n in (first, last, head))))
+        found[number].mentions.append(TokenMention(mention, *(n - openings[number] for n in (first, last, head))))
     return found

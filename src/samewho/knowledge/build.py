@@ -14,7 +14,7 @@ from samewho.core.files import scratch_file
 from samewho.knowledge.index import is_index, write_index
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
 from samewho.knowledge.sources import rdf, wikidata
-from samewho.knowledge.sources.draft import Draft, nearest_root
+from samewho.knowledge.sources.draft import DraftRecord, nearest_root
 from samewho.knowledge.sources.formats import read_source
 from samewho.knowledge.sources.lines import Decoder, SourceReport, open_lines, utf8
 
@@ -165,7 +165,7 @@ def _records(db: sqlite3.Connection, report: BuildReport, progress: Progress) ->
     )
     total = db.execute("SELECT max(rowid) FROM draft").fetchone()[0]
     for _, group in groupby(_shown(rows, "Indexing", total, progress), key=lambda row: row[0]):
-        drafts = ((report.sources[int(source)], Draft.from_json(json.loads(data))) for _, source, data in group)
+        drafts = ((report.sources[int(source)], DraftRecord.from_json(json.loads(data))) for _, source, data in group)
         origin, draft = next(drafts)
         for source, other in drafts:
             if source is not origin:

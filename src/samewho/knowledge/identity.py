@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from samewho.core.summary import Context, Summary
-from samewho.knowledge.matching import Source, keyphrases, term_weight
+from samewho.knowledge.matching import KnowledgeBase, keyphrases, term_weight
 from samewho.knowledge.places import Places, kinds_named
 from samewho.knowledge.record import Record, name_key
 from samewho.names import ambiguity
@@ -63,7 +63,7 @@ class Identity:
                 return None if outside or (place.kind == "city" and candidate.confidence < 0.3) else candidate.record.id
         return None
 
-    def _twin(self, record: Record, home: Source | None, source: Source) -> Record | None:
+    def _twin(self, record: Record, home: KnowledgeBase | None, source: KnowledgeBase) -> Record | None:
         """The source's record for a thing of another knowledge base; `home` is None for the gazetteer."""
         for key in record.identifiers():
             if found := source.identified(key):

@@ -9,9 +9,9 @@ from samewho.core.summary import Context, Link, Summary
 from samewho.knowledge.gazetteer import open_gazetteer
 from samewho.knowledge.identity import Identity
 from samewho.knowledge.index import Index
-from samewho.knowledge.matching import Matcher, Source, Text, query_names
+from samewho.knowledge.matching import KnowledgeBase, Matcher, Text, query_names
 from samewho.knowledge.places import Places
-from samewho.knowledge.ranking import Candidate, Weights, fitted_weights, rank
+from samewho.knowledge.ranking import LinkCandidate, Weights, fitted_weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme, unique
 
 # The paper's θ, and its own choice. A confidence is a probability, and never quite 1, so θ = 1 means no knowledge base.
@@ -25,15 +25,15 @@ DEFAULT, NONE, WIKIDATA = "default", "none", "wikidata"
 class Ranking:
     """A summary's candidates, the best first: in each of the user's knowledge bases, and in the gazetteer."""
 
-    records: list[list[Candidate]]
-    places: list[Candidate]
+    records: list[list[LinkCandidate]]
+    places: list[LinkCandidate]
 
 
 class Knowledge:
     """The user's knowledge bases, in order of precedence, and after them the gazetteer."""
 
     def __init__(
-        self, sources: Sequence[Source], gazetteer: Index | None, weights: Mapping[str, Weights] | None = None
+        self, sources: Sequence[KnowledgeBase], gazetteer: Index | None, weights: Mapping[str, Weights] | None = None
     ) -> None:
         self.sources, self._gazetteer = list(sources), gazetteer
         self.weights = weights or fitted_weights()
@@ -61,7 +61,9 @@ class Knowledge:
             for summary, places in zip(context.summaries, located, strict=True)
         ]
 
-    def _rank_records(self, matcher: Matcher, summary: Summary, text: Text, places: list[Candidate]) -> list[Candidate]:
+    def _rank_records(
+        self, matcher: Matcher, summary: Summary, text: Text, places: list[LinkCandidate]
+    ) -> list[LinkCandidate]:
         candidates = matcher.candidates(summary, text)
         if places:
             confidences = {each.record.id: each.confidence for each in places}
@@ -124,7 +126,7 @@ def _link(record: Record, id: str, confidence: float, country: str) -> Link:
     )
 
 
-def _open_source(spec: str) -> Source:
+def _open_source(spec: str) -> KnowledgeBase:
     if spec == WIKIDATA:
         from samewho.knowledge.live import LiveWikidata
 

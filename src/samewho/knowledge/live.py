@@ -15,7 +15,7 @@ from samewho.knowledge.api import Api, ServiceError
 from samewho.knowledge.cache import cache_file, one_process_at_a_time
 from samewho.knowledge.index import FORMAT, TOP_K
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
-from samewho.knowledge.sources.draft import Draft, nearest_root
+from samewho.knowledge.sources.draft import DraftRecord, nearest_root
 from samewho.knowledge.sources.wikidata import ROOTS, read_item
 
 _URL = "https://www.wikidata.org/w/api.php"
@@ -83,7 +83,7 @@ class LiveWikidata:
         self._keep({key: ids})
         return list(ids)
 
-    def _items(self, ids: Iterable[str]) -> dict[str, Draft]:
+    def _items(self, ids: Iterable[str]) -> dict[str, DraftRecord]:
         """By the id asked for, which after a redirect is not the item's own. Missing items are left out."""
         found = {id: self._cached(f"item {id}") for id in ids}
         wanted = [id for id, data in found.items() if data is None]
@@ -91,7 +91,7 @@ class LiveWikidata:
             fetched = self._fetch(wanted[start : start + _MOST_IDS])
             self._keep({f"item {id}": data for id, data in fetched.items()})
             found |= fetched
-        return {id: Draft.from_json(data) for id, data in found.items() if data}
+        return {id: DraftRecord.from_json(data) for id, data in found.items() if data}
 
     def _fetch(self, ids: list[str]) -> dict[str, list[Any]]:
         try:
@@ -174,7 +174,7 @@ class LiveWikidata:
     def identified(self, key: str) -> Record | None:
         """Only by an item's id, and only from the cache."""
         data = self._cached(f"item {key}") if id_scheme(key) == "Q" else None
-        return Draft.from_json(data).record if data else None
+        return DraftRecord.from_json(data).record if data else None
 
     def fame(self, record: Record) -> float:
         return math.log10(1 + record.popularity)

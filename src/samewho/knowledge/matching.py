@@ -8,7 +8,7 @@ from typing import Protocol
 
 from samewho.core.summary import Context, Summary
 from samewho.knowledge.index import TOP_K
-from samewho.knowledge.ranking import Candidate, Evidence
+from samewho.knowledge.ranking import LinkCandidate, LinkEvidence
 from samewho.knowledge.record import Record, name_key
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
@@ -27,7 +27,7 @@ _CLAUSES = re.compile(r"[,;()]")
 _COMMON_NAME = 3.0
 
 
-class Source(Hashable, Protocol):
+class KnowledgeBase(Hashable, Protocol):
     """A knowledge base that can be asked: an index, or live Wikidata."""
 
     name: str
@@ -114,7 +114,7 @@ _ambiguity = lru_cache(maxsize=1 << 15)(ambiguity)
 
 
 class Matcher:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: KnowledgeBase) -> None:
         self.source = source
         self._bearers = lru_cache(maxsize=1 << 15)(self._find_bearers)
         self._variants = lru_cache(maxsize=1 << 15)(self._find_variants)
@@ -123,10 +123,10 @@ class Matcher:
         self._bearers.cache_clear()
         self._variants.cache_clear()
 
-    def _find_bearers(self, name: str, lang: str) -> list[tuple[Record, Evidence]]:
+    def _find_bearers(self, name: str, lang: str) -> list[tuple[Record, LinkEvidence]]:
         return [(record, self._name_evidence(record, name)) for record in self.source.named(name, lang)]
 
-    def _find_variants(self, name: str, lang: str, type: str) -> list[tuple[Record, Evidence]]:
+    def _find_variants(self, name: str, lang: str, type: str) -> list[tuple[Record, LinkEvidence]]:
         """Records whose name holds every word of this one, and is a variant of it: "Barack H. Obama"."""
         words, found = set(terms(name)), []
         for record in self.source.search(name, lang)[:_MOST_VARIANTS]:
@@ -135,8 +135,8 @@ class Matcher:
                 found.append((record, {"a variant of its name": 1, "likeness of the variant": match.score - 1}))
         return found
 
-    def _query(self, summary: Summary) -> dict[Record, Evidence]:
-        found: dict[str, tuple[Record, Evidence]] = {}
+    def _query(self, summary: Summary) -> dict[Record, LinkEvidence]:
+        found: dict[str, tuple[Record, LinkEvidence]] = {}
         plain = bare(summary.name, summary.type)
         for name in query_names(summary):
             bearers = self._bearers(name, summary.lang)
@@ -155,7 +155,7 @@ class Matcher:
                     found[record.id] = record, evidence | {"bears only a shorter name": 1}
         return dict(found.values() or self._variants(plain, summary.lang, summary.type))
 
-    def candidates(self, summary: Summary, text: Text) -> list[Candidate]:
+    def candidates(self, summary: Summary, text: Text) -> list[LinkCandidate]:
         """The records that the summary may be, with their evidence, unranked."""
         found = self._query(summary)
         if not found:
@@ -199,10 +199,10 @@ class Matcher:
                 evidence["a thing by one word"] = one_word and not acronym
                 evidence["popularity of a thing with one word"] = fame * one_word
                 evidence["commonness of a thing's name"] = _ambiguity(plain, "ORG") * (not one_word)
-            candidates.append(Candidate(record, evidence))
+            candidates.append(LinkCandidate(record, evidence))
         return candidates
 
-    def _name_evidence(self, record: Record, name: str) -> Evidence:
+    def _name_evidence(self, record: Record, name: str) -> LinkEvidence:
         """Empty if the record does not bear the name."""
         key = name_key(name)
         spellings = [each for each in record.spellings() if name_key(each) == key]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from samewho.core import Lang
 from samewho.core.summary import Context, Summary
 from samewho.knowledge.index import Index
-from samewho.knowledge.ranking import Candidate, Evidence, Weights, rank
+from samewho.knowledge.ranking import LinkCandidate, LinkEvidence, Weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Place, PlaceKind, Record, name_key
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.grammar import words
@@ -95,7 +95,7 @@ def _rarity(share: float, floor: float) -> float:
     return math.log10(share / floor) if share > floor else 0.0
 
 
-def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequence[Record]) -> Evidence:
+def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequence[Record]) -> LinkEvidence:
     place, word = _place(record), fold(name)
     town = place.kind == "city"
     size = math.log10(max(record.popularity, 1000) / _SMALL_TOWN)
@@ -127,7 +127,7 @@ class Places:
         self._index, self._weights = index, weights
         self.bearers = lru_cache(maxsize=1 << 15)(self._bearers)
 
-    def _bearers(self, name: str, lang: Lang) -> tuple[tuple[Record, Evidence], ...]:
+    def _bearers(self, name: str, lang: Lang) -> tuple[tuple[Record, LinkEvidence], ...]:
         """The places that bear a name, which may say what kind it is ("state of Georgia") or where ("Paris, Texas")."""
         named = [(each, how) for each in self._index.named(name, lang) if (how := _how_named(each, name, lang))]
         if any(how == "name" and _place(each).kind != "city" for each, how in named):
@@ -158,7 +158,7 @@ class Places:
         )
         return {each.region or each.country for each in large} - {""}
 
-    def by_name(self, summary: Summary) -> list[Candidate]:
+    def by_name(self, summary: Summary) -> list[LinkCandidate]:
         if summary.team:
             return []
         bearers, fullest = self.bearers(summary.name, summary.lang), True
@@ -190,11 +190,11 @@ class Places:
                 evidence["lies outside the place after the comma"] = 1
             if kinds:
                 evidence["is of the kind described" if kind in kinds else "is not of the kind described"] = 1
-            candidates.append(Candidate(record, evidence))
+            candidates.append(LinkCandidate(record, evidence))
         rank(candidates, self._weights["name"])
         return candidates
 
-    def candidates(self, context: Context) -> list[list[Candidate]]:
+    def candidates(self, context: Context) -> list[list[LinkCandidate]]:
         """For each summary, the places that it may be, the best first."""
         found = [self.by_name(summary) for summary in context.summaries]
         if any(found):
@@ -241,7 +241,7 @@ class _Votes:
 class _Story:
     """Where a document's places lie, as far as their names tell, and what kind of story it is."""
 
-    def __init__(self, context: Context, found: list[list[Candidate]]) -> None:
+    def __init__(self, context: Context, found: list[list[LinkCandidate]]) -> None:
         self._named, self._holds, self._near, self._small = _Votes(), _Votes(), _Votes(), _Votes()
         self._countries: dict[int, float] = defaultdict(float)
         for voter, candidates in enumerate(found):
@@ -269,7 +269,7 @@ class _Story:
         elif place.kind in ("country", "continent") and place.country != _VAST:
             self._countries[voter] += confidence
 
-    def evidence(self, voter: int, candidate: Candidate, rivalled: bool) -> Evidence:
+    def evidence(self, voter: int, candidate: LinkCandidate, rivalled: bool) -> LinkEvidence:
         record, place = candidate.record, _place(candidate.record)
         if place.kind == "continent":
             return {}

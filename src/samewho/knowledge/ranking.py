@@ -9,14 +9,14 @@ from importlib.resources import files
 
 from samewho.knowledge.record import Record
 
-Evidence = dict[str, float]
+LinkEvidence = dict[str, float]
 Weights = Mapping[str, float]
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class LinkCandidate:
     record: Record
-    evidence: Evidence
+    evidence: LinkEvidence
     confidence: float = 0.0
 
     def reasons(self, weights: Weights) -> dict[str, float]:
@@ -32,7 +32,7 @@ def fitted_weights() -> dict[str, dict[str, float]]:
     return dict(data["weights"])
 
 
-def rank(candidates: list[Candidate], weights: Weights) -> None:
+def rank(candidates: list[LinkCandidate], weights: Weights) -> None:
     """Sets each confidence, and puts the best first."""
     if not candidates:
         return

@@ -18,7 +18,7 @@ from samewho.names.people import regnal
 from samewho.names.person_name import NamePart, Person, part
 from samewho.names.thing_name import Term, Thing
 from samewho.names.things import CLIPPED, foreign_acronym
-from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, Word
+from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, NameWord
 
 # Stored keys must be rebuilt when this changes.
 KEYS_VERSION = 4
@@ -32,31 +32,31 @@ def _pair(a: str, b: str) -> str:
 
 
 @lru_cache(maxsize=1 << 18)
-def _near(word: Word) -> tuple[str, ...]:
+def _near(word: NameWord) -> tuple[str, ...]:
     """Two words that are one edit apart share one of these."""
     if not 3 <= len(word.text) <= _LONGEST_SLIP:
         return ()
     return (f"~{word.sound}", *{f"~{word.sound[:n]}{word.sound[n + 1 :]}" for n in range(len(word.sound))})
 
 
-def _lone_slips(word: Word) -> tuple[str, ...]:
+def _lone_slips(word: NameWord) -> tuple[str, ...]:
     return _near(word) if len(word.text) >= SHORTEST_LONE_SLIP else ()
 
 
-def _surname_slips(first: Word, last: Word) -> list[str]:
+def _surname_slips(first: NameWord, last: NameWord) -> list[str]:
     """Beside a common word the keys must be narrow, and the rules allow one edit only."""
     if first.known or len(last.sound) < 2 * END:
         return [first.sound + variant for variant in _near(last)]
     return [f"{first.sound} {last.sound[:END]}~", f"{first.sound} ~{last.sound[-END:]}"]
 
 
-def _given_name_slips(first: Word, last: Word) -> list[str]:
+def _given_name_slips(first: NameWord, last: NameWord) -> list[str]:
     if last.known:
         return [f"{variant} {last.sound}" for variant in _near(first)]
     return [f"{first.sound[:2]}~ {last.sound}", f"~{first.sound[-2:]} {last.sound}"]
 
 
-def _double_slips(first: Word, last: Word) -> list[str]:
+def _double_slips(first: NameWord, last: NameWord) -> list[str]:
     if first.known and last.known:
         return []
     opening, ending = last.sound[: END + 1], last.sound[-END - 1 :]

@@ -13,7 +13,7 @@ THRESHOLD = 0.5
 _SURE = 0.9
 
 
-class Evidence(NamedTuple):
+class NameEvidence(NamedTuple):
     """What a rule found. A rule that decides alone has no features."""
 
     rule: str | None
@@ -21,17 +21,17 @@ class Evidence(NamedTuple):
     features: dict[str, float] | None = None
     settled: bool = True  # False where the rules could only say that the words do not line up
 
-    def reversed(self) -> "Evidence":
+    def reversed(self) -> "NameEvidence":
         if self.relation not in ("short", "long"):
             return self
-        return Evidence(self.rule, "long" if self.relation == "short" else "short", self.features)
+        return NameEvidence(self.rule, "long" if self.relation == "short" else "short", self.features)
 
 
-APART = Evidence(None, "different")
-CONFLICT = Evidence(None, "conflict")
-UNLIKE = Evidence(None, "different", settled=False)
-OVERLAP = Evidence(None, "conflict", settled=False)
-EQUAL = Evidence("equal", "equal")
+APART = NameEvidence(None, "different")
+CONFLICT = NameEvidence(None, "conflict")
+UNLIKE = NameEvidence(None, "different", settled=False)
+OVERLAP = NameEvidence(None, "conflict", settled=False)
+EQUAL = NameEvidence("equal", "equal")
 
 _DECIDED = {
     "different": Match(False, 0.0, None),
@@ -56,7 +56,7 @@ def _verdict(thousandths: int, rule: str | None, relation: Relation) -> Match:
     return Match(False, score, None, relation if relation in ("short", "long") else "different")
 
 
-def judge(evidence: Evidence) -> Match:
+def judge(evidence: NameEvidence) -> Match:
     rule, relation, features, _ = evidence
     if features is None:
         return _DECIDED[relation]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS
 from samewho.lexicon.name_words import fold
-from samewho.names.calibration import APART, EQUAL, Evidence, judge
+from samewho.names.calibration import APART, EQUAL, NameEvidence, judge
 from samewho.names.people import compare_people
 from samewho.names.person_name import Person, read_person
 from samewho.names.result import Match, Relation
@@ -84,7 +84,7 @@ def look_like_people(a: Name, b: Name) -> bool:
     return (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
 
 
-def weigh(a: Name, b: Name, type: str | None) -> Evidence:
+def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
     if a.text == b.text:
         return EQUAL

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 from rapidfuzz.distance.Indel import normalized_similarity as similarity
 
 from samewho.lexicon.name_variants import NICKNAMES, REGNAL_NAMES
-from samewho.names.words import Word
+from samewho.names.words import NameWord
 
-W = TypeVar("W", bound=Word)
+W = TypeVar("W", bound=NameWord)
 
 # Words are linked from this share of common letters, where the strength is 0, up to 1 for the same sound.
 _LEAST_ALIKE = 0.5
@@ -28,7 +28,7 @@ def _consonants(sound: str) -> str:
     return sound[0] + sound[1:].translate(_CONSONANTS)
 
 
-def _strength(a: Word, b: Word) -> float:
+def _strength(a: NameWord, b: NameWord) -> float:
     one, other = a.text, b.text
     if len(one) == 1 or len(other) == 1:
         return _INITIAL if one[0] == other[0] else 0.0
@@ -47,7 +47,7 @@ def _strength(a: Word, b: Word) -> float:
 
 
 @dataclass(slots=True)
-class Side(Generic[W]):
+class LinkedWords(Generic[W]):
     """A name's words, each with the strength of its link, or 0."""
 
     words: Sequence[W]
@@ -64,7 +64,7 @@ class Side(Generic[W]):
         return self.shared() / sum([word.rarity for word in self.words])
 
 
-def link(short: Sequence[W], long: Sequence[W]) -> tuple[Side[W], Side[W], list[tuple[W, W, float]]]:
+def link(short: Sequence[W], long: Sequence[W]) -> tuple[LinkedWords[W], LinkedWords[W], list[tuple[W, W, float]]]:
     """Links words of one sound first, and then the most alike of the others. The list holds those others."""
     own, others, free = [0.0] * len(short), [0.0] * len(long), []
     sounds = [word.sound for word in long]
@@ -87,4 +87,4 @@ def link(short: Sequence[W], long: Sequence[W]) -> tuple[Side[W], Side[W], list[
         if not (own[here] or others[there]):
             own[here] = others[there] = strength
             loose.append((short[here], long[there], strength))
-    return Side(short, own), Side(long, others), loose
+    return LinkedWords(short, own), LinkedWords(long, others), loose

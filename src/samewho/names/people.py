@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from samewho.core import Gender
 from samewho.lexicon.name_things import TRANSLATIONS
 from samewho.lexicon.name_variants import REGNAL_NAMES
-from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
+from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, NameEvidence
 from samewho.names.person_name import LISTED, NamePart, Person
 from samewho.names.result import Relation
 from samewho.names.words import MAX_WORDS, lone_slip, misread, run_together, slip
@@ -108,26 +108,28 @@ def _align(short: Person, long: Person) -> list[tuple[int, Likeness]] | None:
     return links
 
 
-def _unaligned(a: Person, b: Person) -> Evidence:
+def _unaligned(a: Person, b: Person) -> NameEvidence:
     first, second = [part.sound for part in a.parts], [part.sound for part in b.parts]
     if len(first) != len(second) and min(map(len, first + second)) > 1:
         one, other = "".join(first), "".join(second)
         if one == other or run_together(one, other):
-            return Evidence("spelling", "equal", {"person": 1, "person: same words": 1, "person: slips": one != other})
+            return NameEvidence(
+                "spelling", "equal", {"person": 1, "person: same words": 1, "person: slips": one != other}
+            )
     if len(first) > 2 and first[-1] == second[-1] and sorted(first) == sorted(second) and not a.parts[-1].known:
-        return Evidence("word order", "compatible", {"person": 1, "person: word order": 1})
+        return NameEvidence("word order", "compatible", {"person": 1, "person: word order": 1})
     # Xi Jinping is Jinping Xi. García López is not López García, nor James Stafford Stafford James.
     if len(first) > 1 and (first[1:] + first[:1] == second or second[1:] + second[:1] == first):
         openers = a.parts[0], b.parts[0]
         if not all(part.known for part in openers) or (
             openers[0].is_given != openers[1].is_given and min(part.given for part in openers) < 1e-6
         ):
-            return Evidence("word order", "compatible", {"person": 1, "person: word order": 1})
+            return NameEvidence("word order", "compatible", {"person": 1, "person: word order": 1})
         return CONFLICT
     return OVERLAP if len(first) > 1 and not set(first).isdisjoint(second) else UNLIKE
 
 
-def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Evidence:
+def _single(short: Person, long: Person, place: int, likeness: Likeness) -> NameEvidence:
     """The shorter name is one word."""
     lone, word = short.parts[0], long.parts[place]
     if likeness.kind == "slip" and (lone.known or place < len(long.parts) - 1 or not lone_slip(lone.text, word.text)):
@@ -143,21 +145,21 @@ def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Evid
     }
     if len(long.parts) == 1:
         if likeness is _SAME:  # Bosque and del Bosque
-            return Evidence("surname", _by_length(short, long), features | {"person: surname": 1})
+            return NameEvidence("surname", _by_length(short, long), features | {"person: surname": 1})
         if word.is_given and _likeness(word, lone, False) is None:
             return CONFLICT
-        return Evidence("spelling", "compatible" if respelt else "equal", features | {"person: same words": 1})
+        return NameEvidence("spelling", "compatible" if respelt else "equal", features | {"person: same words": 1})
     last = place == len(long.parts) - 1
     if last or (not word.is_given and (place or word.surname) and not short.generation.isdigit()):
         second = last and len(long.parts) > 2 and _is_common_surname(long.parts[-2])
-        return Evidence("surname", "short", features | {"person: surname": 1, "person: skips a surname": second})
+        return NameEvidence("surname", "short", features | {"person: surname": 1, "person: skips a surname": second})
     if place:
         return APART
     if short.generation and short.generation == long.generation:  # Charles VI and Charles VI of France
-        return Evidence("fuller name", "short", {"person": 1})
+        return NameEvidence("fuller name", "short", {"person": 1})
     if word.known and word.is_given:
-        return Evidence(None, "short")  # only the context can say which Tony is meant
-    return Evidence("given name", "short", features | {"person: given name": 1})
+        return NameEvidence(None, "short")  # only the context can say which Tony is meant
+    return NameEvidence("given name", "short", features | {"person: given name": 1})
 
 
 def _is_common_surname(part: NamePart) -> bool:
@@ -168,7 +170,7 @@ def _by_length(a: Person, b: Person) -> Relation:
     return "short" if len(a.joined) < len(b.joined) else "long" if len(a.joined) > len(b.joined) else "compatible"
 
 
-def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> Evidence:
+def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> NameEvidence:
     """Each of the shorter name's words has a version in the longer name."""
     kinds = [likeness.kind for _, likeness in links]
     first, last = links[0][0], links[-1][0]
@@ -199,7 +201,7 @@ def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> 
         features |= _misspelling(short, long, links)
     numbered = short.generation and short.generation == long.generation
     if last < len(long.parts) - 1 and not numbered and all(part.is_given for part in short.parts):
-        return Evidence("given name", "short", features | {"person: given name": 1})
+        return NameEvidence("given name", "short", features | {"person: given name": 1})
     shortens, lengthens = extra > 0, False
     if "initial" in kinds:
         own = [len(part.text) == 1 for part, kind in zip(short.parts, kinds, strict=True) if kind == "initial"]
@@ -208,7 +210,7 @@ def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> 
     if not shortens and not lengthens:
         unsure = cognates or "nickname" in kinds or features.get("person: slip between listed names")
         relation = "compatible" if unsure else "equal"
-    return Evidence(_rule(kinds, extra, first > 0 and not short.parts[0].is_given), relation, features)
+    return NameEvidence(_rule(kinds, extra, first > 0 and not short.parts[0].is_given), relation, features)
 
 
 def _misspelling(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> dict[str, float]:
@@ -257,14 +259,14 @@ def genders_differ(a: Person, b: Person) -> bool:
     return bool(first and second and first != second)
 
 
-def _compare_words(short: Person, long: Person) -> Evidence:
+def _compare_words(short: Person, long: Person) -> NameEvidence:
     if short.joined == long.joined:
         return EQUAL
     if short.generation and regnal(short) and regnal(short) == regnal(long):
-        return Evidence("translation", "equal", {"person": 1, "person: same words": 1})
+        return NameEvidence("translation", "equal", {"person": 1, "person: same words": 1})
     for a, b in ((short, long), (long, short)) if short.acronym or long.acronym else ():
         if a.acronym and a.joined == "".join(part.text[0] for part in b.parts):
-            return Evidence("acronym", "short" if a is short else "long", {"acronym": 1})
+            return NameEvidence("acronym", "short" if a is short else "long", {"acronym": 1})
     if not short.mask & long.mask or len(long.parts) > MAX_WORDS:
         return UNLIKE
     links = _align(short, long)
@@ -275,7 +277,7 @@ def _compare_words(short: Person, long: Person) -> Evidence:
     return _single(short, long, *links[0]) if len(links) == 1 else _several(short, long, links)
 
 
-def compare_people(a: Person, b: Person) -> Evidence:
+def compare_people(a: Person, b: Person) -> NameEvidence:
     # One fixed order makes the result symmetric.
     if len(a.parts) > len(b.parts) or (len(a.parts) == len(b.parts) and a.joined > b.joined):
         return compare_people(b, a).reversed()
@@ -285,7 +287,7 @@ def compare_people(a: Person, b: Person) -> Evidence:
     if found.rule is None and (a.nicknamed or b.nicknamed):
         other = compare_people(a.nicknamed or a, b.nicknamed or b)
         if other.rule:
-            return Evidence("nickname", "compatible", other.features or {"person": 1, "person: nickname": 1})
+            return NameEvidence("nickname", "compatible", other.features or {"person": 1, "person: nickname": 1})
     if found.rule is None:
         return found
     if a.title_gender and b.title_gender and a.title_gender != b.title_gender:
@@ -303,4 +305,4 @@ def compare_people(a: Person, b: Person) -> Evidence:
     if relation == "compatible" and len(a.parts) == 1:
         relation = "short"  # Tallis Jr. and Emeric Tallis
     features = (found.features or {"person": 1, "person: same words": 1}) | {"person: generation left out": 1}
-    return Evidence("generation" if found is EQUAL else found.rule, relation, features)
+    return NameEvidence("generation" if found is EQUAL else found.rule, relation, features)

@@ -9,7 +9,7 @@ from samewho.core import Gender
 from samewho.lexicon.name_frequencies import given_name_gender, shares
 from samewho.lexicon.name_variants import NICKNAMES
 from samewho.lexicon.name_words import ARTICLES, FEMALE_TITLES, MALE_TITLES, PARTICLES, POSTNOMINALS, TITLES, fold
-from samewho.names.words import ROMAN, Word, capitals, key, mask, romanised, sound, split
+from samewho.names.words import ROMAN, NameWord, capitals, key, mask, romanised, sound, split
 
 # The share that an unlisted name is taken to have: a little below the rarest listed one.
 UNLISTED = 5e-7
@@ -28,7 +28,7 @@ _VOWEL = re.compile("[aeiouy]")
 
 
 @dataclass(slots=True, eq=False)
-class NamePart(Word):
+class NamePart(NameWord):
     given: float  # the share of people with it as their first name
     surname: float
     is_given: bool  # more often a given name than a surname

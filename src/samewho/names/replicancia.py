@@ -18,7 +18,7 @@ _LONGEST_INITIALS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Noun:
+class ProperNoun:
     """A proper noun, analysed once."""
 
     lexemes: tuple[str, ...]  # the canonical form
@@ -36,7 +36,7 @@ def _is_nexus(written: str, lexeme: str, has_case: bool) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def analyse(name: str) -> Noun:
+def analyse(name: str) -> ProperNoun:
     written = _LEXEME.findall(unicodedata.normalize("NFC", name).replace("’", "'"))
     written = [word for word in written if fold(word)]
     lexemes = tuple(map(fold, written))
@@ -44,7 +44,7 @@ def analyse(name: str) -> Noun:
     nexus = tuple(_is_nexus(word, lexeme, has_case) for word, lexeme in zip(written, lexemes, strict=True))
     without_nexus = [lexeme for lexeme, joins in zip(lexemes, nexus, strict=True) if not joins]
     ways = [words for words in (lexemes, without_nexus) if len(words) > 1]
-    return Noun(
+    return ProperNoun(
         lexemes=lexemes or (fold(name).strip(),),
         nexus=nexus or (True,),
         capitals=tuple(word.isupper() and len(word) <= _LONGEST_INITIALS for word in written) or (False,),
@@ -54,17 +54,17 @@ def analyse(name: str) -> Noun:
     )
 
 
-def initials_filter(a: Noun, b: Noun) -> bool:
+def initials_filter(a: ProperNoun, b: ProperNoun) -> bool:
     """The paper's `filtro`. Under every rule, the first letter of one noun opens a word of the other."""
     return a.lexemes[0][:1] in b.openings or b.lexemes[0][:1] in a.openings
 
 
-def initials(long: Noun, short: Noun) -> bool:
+def initials(long: ProperNoun, short: ProperNoun) -> bool:
     """Rule b, `siglas`: UE, the plural EE UU, and BOE for Boletín Oficial del Estado."""
     return short.letters in long.initials
 
 
-def containment(long: Noun, short: Noun) -> bool:
+def containment(long: ProperNoun, short: ProperNoun) -> bool:
     """Rule c: the shorter noun lies in the longer one, and no connecting word is left over."""
     size = len(short.lexemes)
     if all(short.nexus) or short.lexemes[0] not in long.lexemes:
@@ -77,7 +77,7 @@ def containment(long: Noun, short: Noun) -> bool:
     )
 
 
-def version(long: Noun, short: Noun) -> bool:
+def version(long: ProperNoun, short: ProperNoun) -> bool:
     """Rule d: each word of the shorter noun is a word of the longer one, or its initial, in the same order.
 
     Read alone, the rule would join "Madrid" to "Caja de Madrid", which the paper rejects. So the first word that is
@@ -112,7 +112,7 @@ def _find(part: str, words: list[tuple[int, str]], start: int) -> int:
     return next((n for n in range(start, len(words)) if part in (words[n][1], words[n][1][0])), len(words))
 
 
-def unfiltered_rule(a: Noun, b: Noun) -> str | None:
+def unfiltered_rule(a: ProperNoun, b: ProperNoun) -> str | None:
     """The paper's `resto_replicante`, in both directions."""
     for test in (initials, containment, version):
         if test(a, b) or test(b, a):

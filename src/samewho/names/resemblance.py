@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from samewho.lexicon.name_things import BODIES
 from samewho.names.acronyms import OPENING, content
-from samewho.names.calibration import Evidence, judge
+from samewho.names.calibration import NameEvidence, judge
 from samewho.names.comparison import Name, look_like_people, read, weigh
 from samewho.names.links import EQUIVALENT, SHORTENED, link
 from samewho.names.people import differ_in_gender, genders_differ
@@ -169,7 +169,7 @@ def compare_closely(a: str, b: str, type: str | None) -> Match:
     first, second = read(a), read(b)
     evidence = weigh(first, second, type)
     if not evidence.settled and (features := resemblance(first, second, type)):
-        found = judge(Evidence("resemblance", "compatible", features))
+        found = judge(NameEvidence("resemblance", "compatible", features))
         if found.match:
             return found
     return judge(evidence)

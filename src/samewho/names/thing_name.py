@@ -21,7 +21,7 @@ from samewho.lexicon.name_things import (
 )
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, LEGAL_FORMS, fold
 from samewho.names.acronyms import initials
-from samewho.names.words import MAX_WORDS, ROMAN, Word, capitals, key, mask, misread, sound, split
+from samewho.names.words import MAX_WORDS, ROMAN, NameWord, capitals, key, mask, misread, sound, split
 
 # The share of names that an unlisted word is taken to be in.
 UNLISTED = 1e-5
@@ -41,7 +41,7 @@ _NO_MARKS: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True, eq=False)
-class Term(Word):
+class Term(NameWord):
     """A word in English and in the singular, where it is known to have such a form."""
 
     ordinary: bool  # a word of the language, mostly written in lower case

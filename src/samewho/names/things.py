@@ -6,7 +6,7 @@ from functools import lru_cache
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
-from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, Evidence
+from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, NameEvidence
 from samewho.names.person_name import part
 from samewho.names.result import Relation
 from samewho.names.thing_name import Term, Thing, legal_forms_conflict, marks_conflict
@@ -107,47 +107,47 @@ def foreign_acronym(name: Thing) -> str:
     return ""
 
 
-def _acronym(short: Thing, long: Thing) -> Evidence | None:
+def _acronym(short: Thing, long: Thing) -> NameEvidence | None:
     letters = short.acronym
     if not letters or long.acronym or len(long.words) > MAX_WORDS:
         return None
     if letters[0] != long.words[0][0]:
         if short.upper and letters[0] == long.terms[-1].text[0] and letters == foreign_acronym(long):
-            return Evidence("acronym", "short", {"acronym": 1})
+            return NameEvidence("acronym", "short", {"acronym": 1})
         return None
     features = {"acronym": 1.0, "acronym: two letters": len(letters) == 2, "acronym: in lower case": not short.upper}
     if letters in acronyms.initials(long.words):
-        return Evidence("acronym", "short", features)
+        return NameEvidence("acronym", "short", features)
     left = acronyms.words_left_over(letters, long.words) if short.upper and letters != long.words[0] else None
     if left is None:
         return None
-    return Evidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
+    return NameEvidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
 
 
-def _lone_spelling(a: Thing, b: Thing) -> Evidence:
+def _lone_spelling(a: Thing, b: Thing) -> NameEvidence:
     """One word has nothing beside it to vouch for it: Williams is not William, nor Real Royal."""
     first, second = a.terms[0], b.terms[0]
     sure = {"thing: same words": 1.0}
     if first.text == second.text and (first.place or first.text in PLACE_NAMES) and not _is_plural(a.joined, b.joined):
-        return Evidence("translation", "equal", sure)
+        return NameEvidence("translation", "equal", sure)
     if first.sound == second.sound and (misread(a.joined) or misread(b.joined)):
-        return Evidence("spelling", "equal", sure)
+        return NameEvidence("spelling", "equal", sure)
     companies = bool(a.legal and b.legal)
     if (first.known and second.known) or not one_letter_apart(a.joined, b.joined):
         return UNLIKE
     if first.sound == second.sound and first.text != second.text and len(first.text) > 4:
-        return Evidence("spelling", "compatible", sure | {"one word: spelling": 1})
+        return NameEvidence("spelling", "compatible", sure | {"one word: spelling": 1})
     if not (lone_slip(a.joined, b.joined) or (companies and len(first.text) > 3)):
         return UNLIKE
     features = {"thing: misspelt, with a legal form": companies, "one word: slip": not companies}
-    return Evidence("spelling", "compatible", sure | features | {"thing: letters changed": 1 / len(a.joined)})
+    return NameEvidence("spelling", "compatible", sure | features | {"thing: letters changed": 1 / len(a.joined)})
 
 
 def _is_plural(a: str, b: str) -> bool:
     return a + "s" == b or b + "s" == a
 
 
-def _spelling(a: Thing, b: Thing, found: Alignment) -> Evidence:
+def _spelling(a: Thing, b: Thing, found: Alignment) -> NameEvidence:
     """The two names have the same terms."""
     if len(b.terms) == 1:
         return _lone_spelling(a, b)
@@ -168,24 +168,24 @@ def _spelling(a: Thing, b: Thing, found: Alignment) -> Evidence:
         "thing: letters changed": sum(slips) / len(a.joined),
     }
     if found.abbreviated:
-        return Evidence("acronym", "short" if len(a.terms) < len(b.terms) else "compatible", features)
+        return NameEvidence("acronym", "short" if len(a.terms) < len(b.terms) else "compatible", features)
     if reordered:
-        return Evidence("word order", "compatible", features)
+        return NameEvidence("word order", "compatible", features)
     if a.acronym and not b.acronym:  # US and United States
-        return Evidence("acronym", "short", features)
+        return NameEvidence("acronym", "short", features)
     if b.acronym and not a.acronym:
-        return Evidence("acronym", "long", features)
+        return NameEvidence("acronym", "long", features)
     # A different ending may make a different word: the Commission, the Commissioner.
     other_word = any(x.sound != y.sound and x.known and y.known for x, y in pairs)
-    return Evidence("spelling", "compatible" if other_word else "equal", features)
+    return NameEvidence("spelling", "compatible" if other_word else "equal", features)
 
 
-def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int]) -> Evidence:
+def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int]) -> NameEvidence:
     """A place's name drops only its kind ("City of London") or the larger place that follows it ("Paris, Texas")."""
     opens = places == list(range(len(places)))
     of_a_place = len(places) > 1 and len(places) in long.after_connector and long.words[-2] in ("of", "de")
     if opens and (long.comma == len(places) or of_a_place):
-        return Evidence("short form", "short", {"place: short form": 1})
+        return NameEvidence("short form", "short", {"place: short form": 1})
     kinds = {each.text for each in left}
     if not kinds <= PLACE_KINDS:
         return CONFLICT if kinds & QUALIFIERS else APART
@@ -193,7 +193,7 @@ def _short_place(short: Thing, long: Thing, left: list[Term], places: list[int])
         return CONFLICT
     if all(each.ordinary for each in short.terms) and len(short.terms) == 1:
         return APART
-    return Evidence("short form", "short", {"place: short form": 1})
+    return NameEvidence("short form", "short", {"place: short form": 1})
 
 
 def _is_vague(short: Thing, dropped: set[str]) -> bool:
@@ -208,7 +208,7 @@ def _is_written_in(short: Thing, long: Thing) -> bool:
     return short.joined in long.words or (len(short.words) > 1 and short.words == long.words[: len(short.words)])
 
 
-def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> Evidence:
+def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> NameEvidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
@@ -229,7 +229,7 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
         return APART  # China and China Airlines
     # "the Bank" or "the Daily" describes a body, and only its context says which.
     if KINDS.issuperset(short.texts) or (len(places) == 1 and _is_vague(short, texts)):
-        return Evidence(None, "short")
+        return NameEvidence(None, "short")
     rarities = [each.rarity for each in left if each.text not in GENERIC]
     if texts == {"state"} and not _ORGANS.isdisjoint(short.texts) and any(each.place for each in short.terms):
         rarities = []  # the Utah State Senate is the Utah Senate, though Utah State is not the University of Utah
@@ -254,7 +254,7 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
         "part: acronym dropped": not texts.isdisjoint(long.upper),
         "part: number or direction dropped": short.marks != long.marks,
     }
-    return Evidence("short form", "short", features)
+    return NameEvidence("short form", "short", features)
 
 
 def _is_clipped(short: Thing, long: Thing) -> bool:
@@ -271,7 +271,7 @@ def _shares_only_kinds(a: Thing, b: Thing) -> bool:
     return set(a.texts).intersection(b.texts) <= KINDS
 
 
-def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
+def compare_things(a: Thing, b: Thing, type: str | None) -> NameEvidence:
     # One fixed order makes the result symmetric.
     if len(a.terms) > len(b.terms) or (len(a.terms) == len(b.terms) and a.joined > b.joined):
         return compare_things(b, a, type).reversed()
@@ -281,9 +281,9 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
         if bool(a.legal) == bool(b.legal):
             return EQUAL
         relation: Relation = "short" if b.legal else "long"
-        return Evidence("legal form", relation, {"thing: same words": 1, "thing: legal form left out": 1})
+        return NameEvidence("legal form", relation, {"thing: same words": 1, "thing: legal form left out": 1})
     if a.possessive != b.possessive and _is_plural(a.joined, b.joined):  # McDonald's and McDonalds
-        return Evidence("spelling", "compatible", {"thing: same words": 1})
+        return NameEvidence("spelling", "compatible", {"thing: same words": 1})
     if a.legal != b.legal and "".join(a.words) == "".join(b.words):
         return EQUAL
     if a.acronym and (found := _acronym(a, b)):
@@ -292,9 +292,9 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> Evidence:
         return found.reversed()
     plural = len(b.terms) == 1 and (a.texts == b.texts or _is_plural(a.joined, b.joined))
     if type == "MISC" and plural and not is_demonym(a.texts[0], "en"):
-        return Evidence("spelling", "compatible", {"thing: same words": 1})  # Tory and Tories
+        return NameEvidence("spelling", "compatible", {"thing: same words": 1})  # Tory and Tories
     if type != "LOC" and (_is_clipped(a, b) or _is_clipped(b, a)):
-        return Evidence(None, "short" if len(a.joined) < len(b.joined) else "long")
+        return NameEvidence(None, "short" if len(a.joined) < len(b.joined) else "long")
     if not a.mask & b.mask:
         return UNLIKE
     aligned = _align(a, b)

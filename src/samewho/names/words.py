@@ -108,7 +108,7 @@ def mask(word_sound: str) -> int:
 
 
 @dataclass(slots=True, eq=False)
-class Word:
+class NameWord:
     text: str
     sound: str
     key: str  # what the index files it under
@@ -126,7 +126,7 @@ def key(word_sound: str) -> str:
     return word_sound[:6]
 
 
-def slip(a: Word, b: Word) -> int | None:
+def slip(a: NameWord, b: NameWord) -> int | None:
     """How many letters a typing or scanning slip changed; None if the words are too unlike for one."""
     if a.known and b.known:
         return None

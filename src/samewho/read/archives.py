@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from samewho.core import Skipped
-from samewho.read.kinds import is_clutter, reason
+from samewho.read.formats import is_clutter, reason
 from samewho.read.source import Source
 
 # Bits of a zip member's flags.

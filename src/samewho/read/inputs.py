@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable
-from samewho.read.kinds import READABLE, is_clutter, read, reason
+from samewho.read.formats import READABLE, is_clutter, read, reason
 from samewho.read.limits import LONGEST_TEXT, TOO_LONG, Allowance
 from samewho.read.records import from_record
 from samewho.read.source import Item, Reading, Source, content_id, tidy_name

@@ -10,8 +10,8 @@ from typing import cast
 from samewho.core import Document, InputError
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.limits import LARGEST_MAIL, at_most
-from samewho.read.pages import all_text
 from samewho.read.source import Source
+from samewho.read.web_pages import all_text
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _SUFFIXES = {"message/rfc822": ".eml", "application/pdf": ".pdf", "text/html": ".html", "text/plain": ".txt"}

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from samewho.core import InputError, Skipped
 from samewho.read.limits import LONGEST_TEXT, TOO_LONG
-from samewho.read.mending import mend
+from samewho.read.printed_lines import mend
 from samewho.read.source import Extract, Item, Source
 
 _DATE = re.compile(r"D:(\d{4})(\d\d)(\d\d)")

@@ -9,10 +9,10 @@ from samewho.core.labelled import Labelled, LabelledMention
 from samewho.scoring.matching import identity, match_mentions
 from samewho.scoring.metrics import Overlaps, blanc, overlaps, score_overlaps
 from samewho.scoring.pairing import pair_documents
-from samewho.scoring.places import Place, place_mentions
-from samewho.scoring.protocol import Match, Protocol, Zeros
+from samewho.scoring.positions import Position, place_mentions
+from samewho.scoring.protocol import MentionMatch, Protocol, Zeros
 from samewho.scoring.replicancia import NameCounts, replicancia
-from samewho.scoring.report import Report
+from samewho.scoring.report import ScoreReport
 
 _WARNINGS = {
     "missing": "{count} of the key's documents, such as {example!r}, are not in the response, and count as missed.",
@@ -29,7 +29,7 @@ _MANY_SINGLETONS = 0.3
 _Chains = list[list[int]]
 
 
-def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], protocol: Protocol) -> Report:
+def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], protocol: Protocol) -> ScoreReport:
     comparison = _Comparison(protocol)
     table = overlaps(comparison.chains(keys, responses))
     if protocol.names and not comparison.key_has_names:
@@ -43,7 +43,7 @@ def score_documents(keys: Iterable[Labelled], responses: Iterable[Labelled], pro
     scores = score_overlaps(table)
     if comparison.key_is_corefud if protocol.corefud_blanc is None else protocol.corefud_blanc:
         scores["blanc"] = blanc(table, corefud=True)
-    return Report(
+    return ScoreReport(
         protocol=protocol,
         scores=scores,
         names=comparison.names if protocol.names else None,
@@ -63,12 +63,12 @@ def _only_response_has_singletons(table: Overlaps) -> bool:
 class _Scored:
     """The mentions of one side that count. Chains hold positions in `places`, and `names` is by position too."""
 
-    places: list[Place] = field(default_factory=list)
+    places: list[Position] = field(default_factory=list)
     chains: _Chains = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)
     repeats: bool = False
 
-    def add_chain(self, mentions: Iterable[tuple[LabelledMention, Place]], text: str) -> None:
+    def add_chain(self, mentions: Iterable[tuple[LabelledMention, Position]], text: str) -> None:
         first = len(self.places)
         for mention, place in mentions:
             if mention.name_span:
@@ -114,12 +114,12 @@ class _Comparison:
     def _compare(self, key: Labelled, response: Labelled) -> tuple[_Chains, _Chains]:
         """Both sides' chains, in which a mention of the response has the number of the key's that it matches."""
         match = self.protocol.match
-        if match is not Match.EXACT and any(mention.head is None for mention in key.mentions):
+        if match is not MentionMatch.EXACT and any(mention.head is None for mention in key.mentions):
             raise InputError(
                 f"--match {match} needs the heads of the key's mentions, and document {key.id!r} does not give them. "
                 "Use --match exact, or a CoNLL-U key with trees or a head field."
             )
-        placed = place_mentions(key, response, with_heads=match is Match.HEAD)
+        placed = place_mentions(key, response, with_heads=match is MentionMatch.HEAD)
         self._note("words" if placed.by_word else "text", key, not placed.same_text)
         ours, theirs = self._scored(key, placed.key), self._scored(response, placed.response)
         self._note("repeats", key, ours.repeats or theirs.repeats)
@@ -135,7 +135,7 @@ class _Comparison:
             self.names += replicancia(_names_in(ours.chains, forms), _names_in(response_chains, forms), forms)
         return ours.chains, response_chains
 
-    def _scored(self, document: Labelled, places: Sequence[Place]) -> _Scored:
+    def _scored(self, document: Labelled, places: Sequence[Position]) -> _Scored:
         by_chain = defaultdict(list)
         for mention, place in zip(document.mentions, places, strict=True):
             if not (place.is_zero and self.protocol.zeros is Zeros.NONE):

@@ -9,32 +9,32 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from samewho.scoring.places import Place
-from samewho.scoring.protocol import Match
+from samewho.scoring.positions import Position
+from samewho.scoring.protocol import MentionMatch
 
 # A position in the key, a position in the response, and how well the two agree.
 _Candidate = tuple[int, int, float]
-_Step = Callable[[dict[int, Place], dict[int, Place]], Iterable[tuple[int, int]]]
+_Step = Callable[[dict[int, Position], dict[int, Position]], Iterable[tuple[int, int]]]
 # The CorefUD scorer's weight of a right governor and relation, against a right governor alone.
 _RELATION_WEIGHT = 10
 
 
-def identity(place: Place, match: Match) -> Hashable:
+def identity(place: Position, match: MentionMatch) -> Hashable:
     """What two mentions share when they are the same mention."""
-    return place.runs, place.empty_nodes, place.head if match is Match.HEAD else None
+    return place.runs, place.empty_nodes, place.head if match is MentionMatch.HEAD else None
 
 
 def match_mentions(
-    key: Sequence[Place], response: Sequence[Place], match: Match, *, zeros_by_governor: bool
+    key: Sequence[Position], response: Sequence[Position], match: MentionMatch, *, zeros_by_governor: bool
 ) -> dict[int, int]:
     """For each position in `response` that has a match, its position in `key`. No side may hold a mention twice."""
 
-    def identical(keys: dict[int, Place], responses: dict[int, Place]) -> list[tuple[int, int]]:
+    def identical(keys: dict[int, Position], responses: dict[int, Position]) -> list[tuple[int, int]]:
         known = {identity(place, match): k for k, place in keys.items()}
         return [(k, r) for r, place in responses.items() if (k := known.get(identity(place, match))) is not None]
 
     steps: list[_Step] = [_by_governor, identical] if zeros_by_governor else [identical]
-    steps += {Match.EXACT: [], Match.HEAD: [_by_head], Match.PARTIAL: [_by_part]}[match]
+    steps += {MentionMatch.EXACT: [], MentionMatch.HEAD: [_by_head], MentionMatch.PARTIAL: [_by_part]}[match]
     keys, responses = dict(enumerate(key)), dict(enumerate(response))
     matched = {}
     for step in steps:
@@ -44,7 +44,7 @@ def match_mentions(
     return matched
 
 
-def _by_governor(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tuple[int, int]]:
+def _by_governor(keys: dict[int, Position], responses: dict[int, Position]) -> Iterator[tuple[int, int]]:
     dependants = defaultdict(set)
     for r, place in responses.items():
         for governor, _ in place.governors:
@@ -58,7 +58,7 @@ def _by_governor(keys: dict[int, Place], responses: dict[int, Place]) -> Iterato
     return _best(candidates, keys, responses)
 
 
-def _agreement_of_governors(key: Place, response: Place) -> float:
+def _agreement_of_governors(key: Position, response: Position) -> float:
     words = ({governor for governor, _ in place.governors} for place in (key, response))
     return _RELATION_WEIGHT * _dice(key.governors, response.governors) + _dice(*words)
 
@@ -67,7 +67,7 @@ def _dice(ours: Set[Hashable], theirs: Set[Hashable]) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs))
 
 
-def _by_head(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tuple[int, int]]:
+def _by_head(keys: dict[int, Position], responses: dict[int, Position]) -> Iterator[tuple[int, int]]:
     headed = defaultdict(list)
     for r, place in responses.items():
         headed[place.head].append(r)
@@ -80,7 +80,7 @@ def _by_head(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tu
     return _best(candidates, keys, responses)
 
 
-def _by_part(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tuple[int, int]]:
+def _by_part(keys: dict[int, Position], responses: dict[int, Position]) -> Iterator[tuple[int, int]]:
     """The response's mention lies inside the key's, and holds its head."""
     written = sorted((place.runs[0][0], r) for r, place in responses.items() if place.runs)
     holders = defaultdict(list)
@@ -88,7 +88,7 @@ def _by_part(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tu
         for node in place.empty_nodes:
             holders[node].append(r)
 
-    def holding_head(key: Place) -> list[int]:
+    def holding_head(key: Position) -> list[int]:
         if not isinstance(head := key.head, int):
             return holders[head] if head else []
         near = written[bisect_left(written, (key.runs[0][0],)) : bisect_left(written, (head + 1,))]
@@ -104,7 +104,7 @@ def _by_part(keys: dict[int, Place], responses: dict[int, Place]) -> Iterator[tu
 
 
 def _best(
-    candidates: Collection[_Candidate], keys: dict[int, Place], responses: dict[int, Place]
+    candidates: Collection[_Candidate], keys: dict[int, Position], responses: dict[int, Position]
 ) -> Iterator[tuple[int, int]]:
     """The one-to-one choice that agrees most. Rivals are put in text order, so that ties go to the earlier."""
     for rivals in _rival_groups(candidates):
@@ -116,7 +116,7 @@ def _best(
         yield from ((rows[row], columns[column]) for row, column in chosen if matrix[row, column] > 0)
 
 
-def _order(place: Place) -> tuple[object, ...]:
+def _order(place: Position) -> tuple[object, ...]:
     return place.runs, place.empty_nodes
 
 

@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Side:
+class Partition:
     """The key's or the response's chains: the size and document of each, and the chain of each cell of the table."""
 
     sizes: Weights
@@ -52,8 +52,8 @@ class Side:
 class Overlaps:
     """The cells of the table that are not zero."""
 
-    key: Side
-    response: Side
+    key: Partition
+    response: Partition
     shared: Weights
 
 
@@ -66,7 +66,7 @@ def muc(table: Overlaps) -> Score:
 def b_cubed(table: Overlaps) -> Score:
     """Bagga and Baldwin (1998): for each mention, the share of its chain that is right."""
 
-    def counts(side: Side) -> tuple[float, float]:
+    def counts(side: Partition) -> tuple[float, float]:
         return (table.shared**2 / side.cell_sizes).sum(), side.sizes.sum()
 
     return Score.of(*counts(table.response), *counts(table.key))
@@ -114,7 +114,7 @@ def lea(table: Overlaps) -> Score:
     both_alone = (table.key.cell_sizes == 1) & (table.response.cell_sizes == 1)
     links = _pairs(table.shared) + both_alone
 
-    def counts(side: Side) -> tuple[float, float]:
+    def counts(side: Partition) -> tuple[float, float]:
         return (side.cell_sizes * links / np.maximum(_pairs(side.cell_sizes), 1)).sum(), side.sizes.sum()
 
     return Score.of(*counts(table.response), *counts(table.key))
@@ -179,7 +179,7 @@ def overlaps(documents: Iterable[tuple[Chains, Chains]], *, singletons: bool = T
         for (row, column), count in shared.items():
             cells += row, column, count
     table = np.array(cells, dtype=np.intp).reshape(-1, 3)
-    sides = (Side(np.array(sizes[n], float), np.array(homes[n], np.intp), table[:, n]) for n in (0, 1))
+    sides = (Partition(np.array(sizes[n], float), np.array(homes[n], np.intp), table[:, n]) for n in (0, 1))
     return Overlaps(next(sides), next(sides), table[:, 2].astype(float))
 
 

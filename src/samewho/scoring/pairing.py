@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import PurePosixPath
 
 from samewho.core.labelled import Labelled
-from samewho.scoring.places import letters
+from samewho.scoring.positions import letters
 
 Pair = tuple[Labelled | None, Labelled | None]
 

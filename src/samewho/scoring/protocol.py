@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Match(StrEnum):
+class MentionMatch(StrEnum):
     """When a mention of the response counts as one of the key."""
 
     EXACT = "exact"
@@ -22,7 +22,7 @@ class Zeros(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
-    match: Match = Match.EXACT
+    match: MentionMatch = MentionMatch.EXACT
     singletons: bool = True
     zeros: Zeros = Zeros.DEPENDENT
     # Whether to add the Replicancia paper's measure, which looks at proper names alone.

@@ -20,7 +20,7 @@ _TITLES = {
 
 
 @dataclass(frozen=True)
-class Report:
+class ScoreReport:
     protocol: Protocol
     scores: dict[str, Score]
     names: NameCounts | None

@@ -14,7 +14,7 @@ _PRECEDENCE: tuple[EntityType, ...] = ("PER", "LOC", "ORG", "MISC")
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class DraftRecord:
     record: Record
     # The ids of its classes, which give its type, and of the things whose labels are its categories and titles.
     classes: list[str] = field(default_factory=list)
@@ -27,7 +27,7 @@ class Draft:
     # The name to use if no source gives one.
     implied_name: str = ""
 
-    def absorb(self, other: "Draft") -> None:
+    def absorb(self, other: "DraftRecord") -> None:
         self.record.absorb(other.record)
         self.classes += other.classes
         self.category_ids += other.category_ids
@@ -40,7 +40,7 @@ class Draft:
         return [self.record.as_json(), *links, self.is_entity, self.implied_name]
 
     @classmethod
-    def from_json(cls, data: list[Any]) -> "Draft":
+    def from_json(cls, data: list[Any]) -> "DraftRecord":
         return cls(Record.from_json(data[0]), *data[1:])
 
     def finish(self, label: Callable[[str], str], distances: Callable[[str], tuple[int, EntityType] | None]) -> Record:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from samewho.core import InputError
-from samewho.knowledge.sources.draft import Draft
+from samewho.knowledge.sources.draft import DraftRecord
 from samewho.knowledge.sources.json_lines import read_json, read_json_lines
 from samewho.knowledge.sources.lines import SourceReport
 from samewho.knowledge.sources.lists import read_table
@@ -17,7 +17,7 @@ _TURTLE = re.compile(r"<[^<>\s]*>\s+(?:<|a\s|\w*:)|_:\w+\s+<|(?:@?prefix\s+[\w-]
 _OBJECT = re.compile(r'\{\s*".*\},?$')
 
 
-def read_source(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[Draft]:
+def read_source(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
     start = list(islice(lines, _SNIFFED_LINES))
     while start and not any(line.strip() and line[0] != "#" for line in start[-_SNIFFED_LINES:]):
         if not (more := list(islice(lines, _SNIFFED_LINES))):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from samewho.core import InputError
-from samewho.knowledge.sources.draft import Draft
+from samewho.knowledge.sources.draft import DraftRecord
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.knowledge.sources.lists import read_row
 from samewho.knowledge.sources.wikidata import read_item
@@ -15,7 +15,7 @@ _WIKIBASE_KEYS = ("labels", "claims", "lemmas")
 _MISSHAPEN = (LookupError, TypeError, AttributeError, RecursionError)
 
 
-def _draft(data: Any, langs: Sequence[str], number: int, report: SourceReport) -> Iterator[Draft]:
+def _draft(data: Any, langs: Sequence[str], number: int, report: SourceReport) -> Iterator[DraftRecord]:
     try:
         if not isinstance(data, dict):
             raise ValueError("it is not a JSON object")
@@ -31,7 +31,7 @@ def _draft(data: Any, langs: Sequence[str], number: int, report: SourceReport) -
             yield draft
 
 
-def read_json_lines(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[Draft]:
+def read_json_lines(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
     open_array = False
     for number, line in enumerate(lines, 1):
         text = line.strip().removesuffix(",")
@@ -50,7 +50,7 @@ def read_json_lines(lines: Iterator[str], langs: Sequence[str], report: SourceRe
         raise report.truncated("its closing ']' is missing")
 
 
-def read_json(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[Draft]:
+def read_json(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
     """JSON laid out any other way, which has to be read whole: an array of records, or a saved reply of the API."""
     text = ""
     for line in lines:

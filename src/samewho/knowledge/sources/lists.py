@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from samewho.core import Gender, InputError
 from samewho.knowledge.record import ANY_LANGUAGE, Record, name_key, unique
-from samewho.knowledge.sources.draft import Draft, roots
+from samewho.knowledge.sources.draft import DraftRecord, roots
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.lexicon.name_words import fold
 
@@ -91,7 +91,7 @@ def _popularity(value: Any, text: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def read_row(row: Mapping[str, Any], langs: Sequence[str]) -> Draft:
+def read_row(row: Mapping[str, Any], langs: Sequence[str]) -> DraftRecord:
     """Raises ValueError if the row cannot be used."""
     record = Record(id="")
     parts: dict[str, str] = {}
@@ -122,7 +122,7 @@ def read_row(row: Mapping[str, Any], langs: Sequence[str]) -> Draft:
         else:
             parts.setdefault(field, texts[0])
     _fill(record, parts)
-    return Draft(record)
+    return DraftRecord(record)
 
 
 def _fill(record: Record, parts: dict[str, str]) -> None:
@@ -171,7 +171,7 @@ def _header(lines: Sequence[str]) -> tuple[int, str] | None:
     return found
 
 
-def read_table(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[Draft]:
+def read_table(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
     start = list(islice(lines, _HEADER_LINES))
     if not (found := _header(start)):
         raise InputError(

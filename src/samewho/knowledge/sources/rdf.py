@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from samewho.core import EntityType, Gender
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme
-from samewho.knowledge.sources.draft import Draft, roots
+from samewho.knowledge.sources.draft import DraftRecord, roots
 from samewho.knowledge.sources.triples import Triple
 
 _NAMESPACES = re.compile(
@@ -102,13 +102,13 @@ def _local_name(predicate: str) -> str:
     return "alias" if "lexvo.org" in predicate else re.split("[/#]", predicate)[-1]
 
 
-def _draft(id: str) -> Draft:
+def _draft(id: str) -> DraftRecord:
     name = implied_label(id)
     record = Record(id=id, wikipedia=name if id.startswith("dbpedia:") else "")
-    return Draft(record, is_entity=not _VOCABULARY.match(id), implied_name=_BRACKETS.sub("", name))
+    return DraftRecord(record, is_entity=not _VOCABULARY.match(id), implied_name=_BRACKETS.sub("", name))
 
 
-def read_rdf(triples: Iterable[Triple], langs: Sequence[str]) -> Iterator[Draft]:
+def read_rdf(triples: Iterable[Triple], langs: Sequence[str]) -> Iterator[DraftRecord]:
     """A draft for each run of triples on one subject. The build joins the runs, so their order is free."""
     for subject, run in groupby(triples, key=lambda triple: triple[0]):
         draft, languages, told = _draft(compact(subject)), set(), False
@@ -167,7 +167,7 @@ def _add_page(record: Record, address: str) -> None:
         record.same_as.append(id)
 
 
-def _add_resource(draft: Draft, field: str, address: str) -> None:
+def _add_resource(draft: DraftRecord, field: str, address: str) -> None:
     id = compact(address)
     if field == "class" and not _SAYS_NOTHING.search(id):
         draft.classes.append(id)

@@ -5,7 +5,7 @@ from typing import Any
 
 from samewho.core import Gender
 from samewho.knowledge.record import ANY_LANGUAGE, Record
-from samewho.knowledge.sources.draft import Draft, roots
+from samewho.knowledge.sources.draft import DraftRecord, roots
 
 # The tops of the hierarchy, and the commonest classes under them, so that an extract without its classes has types too.
 ROOTS = roots(
@@ -46,7 +46,7 @@ def _items(item: dict[str, Any], property: str) -> list[str]:
     return [value.get("id") or f"Q{value['numeric-id']}" for value in _values(item, property)]
 
 
-def read_item(item: dict[str, Any], langs: Sequence[str]) -> Draft | None:
+def read_item(item: dict[str, Any], langs: Sequence[str]) -> DraftRecord | None:
     """None for a property, a lexeme or an unwanted item. An empty map may be written as a list."""
     classes = _items(item, "P31")
     if item["type"] != "item" or not _UNWANTED.isdisjoint(classes):
@@ -68,7 +68,7 @@ def read_item(item: dict[str, Any], langs: Sequence[str]) -> Draft | None:
     parents = _items(item, "P279")
     # Wikidata writes proper names with a capital, and some, such as a model of car, are classes as well.
     common_noun = record.name.islower() and (bool(parents) or not classes)
-    return Draft(
+    return DraftRecord(
         record,
         classes=classes,
         category_ids=_items(item, "P106") + [id for id in classes if id != _HUMAN],

@@ -16,7 +16,7 @@ _COLUMNS = 10
 
 
 @dataclass
-class _Draft:
+class _OpenDocument:
     """A document, as far as it has been read."""
 
     id: str
@@ -95,7 +95,7 @@ def _cut(token: str, span: tuple[int, int], parts: Sequence[list[str]]) -> list[
 
 
 def read_conllu(path: Path, lines: Lines) -> Iterator[Labelled]:
-    draft, named, count = _Draft(bare_name(path)), False, 0
+    draft, named, count = _OpenDocument(bare_name(path)), False, 0
     fields: Sequence[str] = DEFAULT_FIELDS
     rows: list[tuple[int, list[str]]] = []
     for number, line in lines:
@@ -117,7 +117,7 @@ def read_conllu(path: Path, lines: Lines) -> Iterator[Labelled]:
             if named or draft.words:
                 yield draft.finished(path, fields)
             count += 1
-            draft, named = _Draft(comment[2] or bare_name(path) + (f"-{count}" if count > 1 else "")), True
+            draft, named = _OpenDocument(comment[2] or bare_name(path) + (f"-{count}" if count > 1 else "")), True
         elif comment[1] == "newpar":
             draft.gap = "\n\n" if draft.pieces else ""
         elif comment[2]:

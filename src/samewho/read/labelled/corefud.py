@@ -28,7 +28,7 @@ class Brackets(NamedTuple):
 
 
 @dataclass
-class _Draft:
+class _OpenMention:
     chain: str
     attributes: dict[str, str]
     words: list[int] = field(default_factory=list)
@@ -38,9 +38,9 @@ def corefud_mentions(
     path: Path, words: Sequence[Word], marks: Sequence[Brackets], fields: Sequence[str]
 ) -> Iterator[LabelledMention]:
     id_field = next((n for n, name in enumerate(fields) if name in _ID_FIELDS), 0)
-    drafts: list[_Draft] = []
-    opened: defaultdict[str, list[tuple[_Draft, int, int]]] = defaultdict(list)
-    awaiting_part: defaultdict[str, list[_Draft]] = defaultdict(list)
+    drafts: list[_OpenMention] = []
+    opened: defaultdict[str, list[tuple[_OpenMention, int, int]]] = defaultdict(list)
+    awaiting_part: defaultdict[str, list[_OpenMention]] = defaultdict(list)
     for position, line, value in marks:
         if _BRACKET.sub("", value):
             raise bad_line(path, line, f"Entity={value[:40]} should be like (e1-person-1, e1) or (e1)")
@@ -52,7 +52,7 @@ def corefud_mentions(
                 if part and awaiting_part[label]:
                     draft = awaiting_part[label].pop()
                 else:
-                    draft = _Draft(part[1] if part else label, _attributes(fields, values))
+                    draft = _OpenMention(part[1] if part else label, _attributes(fields, values))
                     drafts.append(draft)
                 if part and int(part[2]) < int(part[3]):
                     awaiting_part[f"{part[1]}[{int(part[2]) + 1}/{part[3]}]"].append(draft)
@@ -79,14 +79,14 @@ def _attributes(fields: Sequence[str], values: Sequence[str]) -> dict[str, str]:
     return attributes
 
 
-def _head(draft: _Draft, positions: Sequence[int], words: Sequence[Word]) -> int | None:
+def _head(draft: _OpenMention, positions: Sequence[int], words: Sequence[Word]) -> int | None:
     given = draft.attributes.get("head", "")
     if given.isdecimal() and 1 <= int(given) <= len(positions):
         return positions[int(given) - 1]
     return highest_word(positions, words)
 
 
-def _mention(draft: _Draft, words: Sequence[Word]) -> LabelledMention:
+def _mention(draft: _OpenMention, words: Sequence[Word]) -> LabelledMention:
     positions = sorted(set(draft.words))
     head = _head(draft, positions, words)
     written = [n for n in positions if not words[n].empty]

@@ -19,7 +19,7 @@ _PLAIN_QUOTES = str.maketrans("“”„«»‘’`", '"""""' + "'''")
 EmptyNode = tuple[int, str]
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """Where a mention is: the runs of written units that it covers, its empty nodes, and its head."""
 
     runs: tuple[Span, ...]
@@ -36,21 +36,21 @@ class Place(NamedTuple):
     def size(self) -> int:
         return sum(end - start for start, end in self.runs) + len(self.empty_nodes)
 
-    def overlap(self, other: "Place") -> int:
+    def overlap(self, other: "Position") -> int:
         written = sum(max(min(b, d) - max(a, c), 0) for a, b in self.runs for c, d in other.runs)
         return written + sum(node in other.empty_nodes for node in self.empty_nodes)
 
 
-class Placed(NamedTuple):
+class Positions(NamedTuple):
     """The place of each mention, in the documents' own order."""
 
-    key: list[Place]
-    response: list[Place]
+    key: list[Position]
+    response: list[Position]
     by_word: bool
     same_text: bool
 
 
-def place_mentions(key: Labelled, response: Labelled, *, with_heads: bool) -> Placed:
+def place_mentions(key: Labelled, response: Labelled, *, with_heads: bool) -> Positions:
     key_letters, response_letters = letters(key.text), letters(response.text)
     same_text = key_letters == response_letters
     by_word = _share_words(key, response, same_text)
@@ -63,7 +63,7 @@ def place_mentions(key: Labelled, response: Labelled, *, with_heads: bool) -> Pl
     places = [[scale.place(m) for m in side.mentions] for scale, side in zip(scales, (key, response), strict=True)]
     if with_heads:
         places[1] = _with_heads(places[1], places[0], key, scales[0])
-    return Placed(places[0], places[1], by_word, same_text)
+    return Positions(places[0], places[1], by_word, same_text)
 
 
 def letters(text: str) -> str:
@@ -98,17 +98,17 @@ class _WordScale:
     def word_start(self, position: int) -> int:
         return self.before[position]
 
-    def place(self, mention: LabelledMention) -> Place:
+    def place(self, mention: LabelledMention) -> Position:
         words, head = self.words, mention.head_word
         if self.before[-1] == len(words):
-            return Place(tuple(_runs(mention.words)), (), head)
+            return Position(tuple(_runs(mention.words)), (), head)
         runs = tuple(_runs([self.before[n] for n in mention.words if not words[n].empty]))
         empty_nodes = tuple((words[n].sentence, words[n].empty) for n in mention.words if words[n].empty)
         if head is None or not words[head].empty:
-            return Place(runs, empty_nodes, None if head is None else self.before[head])
+            return Position(runs, empty_nodes, None if head is None else self.before[head])
         node = words[head]
         governors = frozenset(((node.sentence, parent), relation) for parent, relation in node.dependencies)
-        return Place(runs, empty_nodes, (node.sentence, node.empty), governors)
+        return Position(runs, empty_nodes, (node.sentence, node.empty), governors)
 
 
 class _CharacterScale:
@@ -128,20 +128,20 @@ class _CharacterScale:
             return self.alignment[start][0], self.alignment[end - 1][1]
         return start, end
 
-    def place(self, mention: LabelledMention) -> Place:
+    def place(self, mention: LabelledMention) -> Position:
         whole = self._span(mention.start, mention.end)
         if mention.zero:
             node = None if mention.head_word is None else self.words[mention.head_word]
             # The only zeros that samewho's own export holds are subjects.
             relation = node.dependencies[0][1] if node and node.dependencies else "nsubj"
             name = whole[0], node.empty if node else ""
-            return Place((), (name,), name, frozenset([((whole[0], ""), relation)]))
+            return Position((), (name,), name, frozenset([((whole[0], ""), relation)]))
         parts = _runs(mention.words)
         runs: tuple[Span, ...] = (whole,)
         if len(parts) > 1:
             written = ([word for word in self.words[start:end] if not word.empty] for start, end in parts)
             runs = tuple(self._span(part[0].start, part[-1].end) for part in written if part)
-        return Place(runs, (), None if mention.head is None else self._span(mention.head, mention.end)[0])
+        return Position(runs, (), None if mention.head is None else self._span(mention.head, mention.end)[0])
 
 
 def _align(key: Labelled, response: Labelled, key_letters: str, response_letters: str) -> list[Span]:
@@ -165,14 +165,14 @@ def _align(key: Labelled, response: Labelled, key_letters: str, response_letters
 
 
 def _with_heads(
-    places: Sequence[Place], key_places: Sequence[Place], key: Labelled, scale: _WordScale | _CharacterScale
-) -> list[Place]:
+    places: Sequence[Position], key_places: Sequence[Position], key: Labelled, scale: _WordScale | _CharacterScale
+) -> list[Position]:
     """A response's mention with no head takes that of the key's mention with its span, or else of the key's tree."""
     known = {place.runs: place.head for place in key_places if not place.is_zero}
     positions = [n for n, word in enumerate(key.words) if not word.empty]
     starts = [scale.word_start(n) for n in positions]
 
-    def head(place: Place) -> int | EmptyNode | None:
+    def head(place: Position) -> int | EmptyNode | None:
         if place.runs in known:
             return known[place.runs]
         covered = (positions[max(bisect_right(starts, a) - 1, 0) : bisect_left(starts, b)] for a, b in place.runs)

@@ -10,11 +10,11 @@ from warcio.archiveiterator import ArchiveIterator
 
 from samewho.core import Document, Skipped, StoreError
 from samewho.read.decoding import decode
-from samewho.read.kinds import WARC, reason
+from samewho.read.formats import WARC, reason
 from samewho.read.limits import LARGEST_PAGE, ExpansionError, at_most
-from samewho.read.pages import page
 from samewho.read.pdf import read_pdf
 from samewho.read.source import Item, Source
+from samewho.read.web_pages import page
 
 _PAGES = ("text/html", "application/xhtml+xml")
 _DOCUMENTS = (*_PAGES, "text/plain", "application/pdf")

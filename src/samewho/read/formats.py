@@ -1,4 +1,4 @@
-"""Tells a file's kind and hands it to the reader of that kind, whose library is imported only then."""
+"""The table of file formats. It tells a file's format and calls its reader, whose library is imported only then."""
 
 import bz2
 import gzip
@@ -15,7 +15,7 @@ from samewho.read.limits import ExpansionError
 from samewho.read.source import Item, Source
 
 
-class Kind(NamedTuple):
+class FileFormat(NamedTuple):
     """`reader` is a function of this package that yields a source's documents, and the sources that it holds."""
 
     label: str
@@ -24,23 +24,23 @@ class Kind(NamedTuple):
     extra: str = ""
 
 
-TEXT = Kind("text", "plain.read_text", ".txt .text .md .markdown")
-JSON_LINES = Kind("JSON Lines", "records.read_json_lines", ".jsonl .ndjson")
-JSON = Kind("JSON", "arrays.read_json", ".json")
-CSV = Kind("CSV", "columns.read_csv", ".csv .tsv .tab")
-XLSX = Kind("xlsx", "office.read_xlsx", ".xlsx .xlsm", "office")
-DOCX = Kind("DOCX", "office.read_docx", ".docx", "office")
-HTML = Kind("HTML", "pages.read_html", ".html .htm .xhtml .shtml", "html")
-WARC = Kind("WARC", "crawls.read_warc", ".warc .wet", "html")
-PDF = Kind("PDF", "pdf.read_pdf", ".pdf", "pdf")
-MAIL = Kind("e-mail", "mail.read_mail", ".eml", "html")
-CONLL = Kind("CoNLL", "plain.read_conll_file", ".conllu .conll")
-ZIP = Kind("zip", "archives.read_zip", ".zip")
-TAR = Kind("tar", "archives.read_tar", ".tar .tgz")
-KINDS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, CONLL, ZIP, TAR)
-READABLE = ", ".join(kind.label for kind in KINDS)
+TEXT = FileFormat("text", "plain.read_text", ".txt .text .md .markdown")
+JSON_LINES = FileFormat("JSON Lines", "records.read_json_lines", ".jsonl .ndjson")
+JSON = FileFormat("JSON", "json_files.read_json", ".json")
+CSV = FileFormat("CSV", "columns.read_csv", ".csv .tsv .tab")
+XLSX = FileFormat("xlsx", "office.read_xlsx", ".xlsx .xlsm", "office")
+DOCX = FileFormat("DOCX", "office.read_docx", ".docx", "office")
+HTML = FileFormat("HTML", "web_pages.read_html", ".html .htm .xhtml .shtml", "html")
+WARC = FileFormat("WARC", "web_archives.read_warc", ".warc .wet", "html")
+PDF = FileFormat("PDF", "pdf.read_pdf", ".pdf", "pdf")
+MAIL = FileFormat("e-mail", "mail.read_mail", ".eml", "html")
+CONLL = FileFormat("CoNLL", "plain.read_conll_file", ".conllu .conll")
+ZIP = FileFormat("zip", "archives.read_zip", ".zip")
+TAR = FileFormat("tar", "archives.read_tar", ".tar .tgz")
+FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, CONLL, ZIP, TAR)
+READABLE = ", ".join(format.label for format in FORMATS)
 
-_BY_SUFFIX = {suffix: kind for kind in KINDS for suffix in kind.suffixes.split()}
+_BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}
 _SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".ods": "xlsx", ".msg": ".eml"}
 _COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
 _COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
@@ -72,30 +72,30 @@ def _suffix(name: str) -> str:
     return ".conll" if suffix.endswith("_conll") else suffix if re.fullmatch(r"\.\d?[a-z][\w~-]{0,9}", suffix) else ""
 
 
-def _kind(source: Source, named: bool) -> Kind:
+def _format(source: Source, named: bool) -> FileFormat:
     opening, suffix = source.opening, _suffix(source.name)
-    kind = next((kind for mark, kind in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
+    format = next((format for mark, format in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
     text = decode(opening, source.reading.encoding)
-    if kind:
-        return JSON if kind is JSON_LINES and re.match(r"\s*\[\s*\{", text) else kind
+    if format:
+        return JSON if format is JSON_LINES and re.match(r"\s*\[\s*\{", text) else format
     if suffix in _SAVE_AS:
         raise InputError(f"samewho does not read {suffix} files; save it as {_SAVE_AS[suffix]}")
-    kind = next((kind for mark, kind in _OPENINGS.items() if re.match(mark, text)), TEXT)
-    if not suffix or kind is HTML or (named and kind is not ZIP):
-        return kind
+    format = next((format for mark, format in _OPENINGS.items() if re.match(mark, text)), TEXT)
+    if not suffix or format is HTML or (named and format is not ZIP):
+        return format
     raise InputError(f"not a kind of file that samewho reads ({READABLE})")
 
 
 def read(source: Source, *, named: bool = False) -> Iterator[Item]:
     """What cannot be read is yielded as skipped. A file that the user `named` may have any extension."""
-    kind, found, begun = None, None, False
+    format, found, begun = None, None, False
     try:
         while unpack := next((u for mark, u in _COMPRESSIONS.items() if re.match(mark, source.opening)), None):
             source = source.unpacked(unpack(source.stream))  # type: ignore[operator]
         if _STORE.match(source.opening) and not named:
             return
-        kind = _kind(source, named)
-        module, function = kind.reader.split(".")
+        format = _format(source, named)
+        module, function = format.reader.split(".")
         for found in getattr(import_module(f"samewho.read.{module}"), function)(source):
             begun = begun or not isinstance(found, Skipped)
             yield from [found] if isinstance(found, Document | Skipped) else read(found)
@@ -104,18 +104,18 @@ def read(source: Source, *, named: bool = False) -> Iterator[Item]:
     except (ExpansionError, StoreError):
         raise
     except Exception as error:  # Each library fails in its own ways on a broken file, and none may end the run.
-        yield Skipped(source.place, reason(error, kind, begun))
+        yield Skipped(source.place, reason(error, format, begun))
 
 
-def reason(error: Exception, kind: Kind | None = None, begun: bool = False) -> str:
+def reason(error: Exception, format: FileFormat | None = None, begun: bool = False) -> str:
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, ImportError) and kind and kind.extra:
+    if isinstance(error, ImportError) and format and format.extra:
         package = "python-docx" if error.name == "docx" else error.name
-        return f"reading it needs the package {package}; run: pip install 'samewho[{kind.extra}]'"
+        return f"reading it needs the package {package}; run: pip install 'samewho[{format.extra}]'"
     cause = " ".join(str(getattr(error, "strerror", None) or error or type(error).__name__).split())[:200]
     if begun or isinstance(error, EOFError):
         return f"could not be read to its end ({cause}); get a whole copy"
-    if kind is None or getattr(error, "errno", None):
+    if format is None or getattr(error, "errno", None):
         return f"could not be read ({cause})"
-    return f"broken, or not {kind.label} ({cause}); check that it opens elsewhere"
+    return f"broken, or not {format.label} ({cause}); check that it opens elsewhere"

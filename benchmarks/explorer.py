@@ -21,7 +21,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import samewho
-from samewho.corpus.explorer import Explorer
+from samewho.web.explorer import Explorer
 from samewho.web.server import Server
 
 ROUNDS = 7

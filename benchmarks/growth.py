@@ -23,6 +23,7 @@ from samewho.export.records import mention_record
 from samewho.pipeline.clustering import update_entities
 from samewho.pipeline.stage import Stage
 from samewho.pipeline.workers import Workers
+from samewho.query.documents import by_id
 from samewho.store import Store
 
 SETS = ("meantime-en", "meantime-es", "ecbplus", "john-smith")
@@ -31,7 +32,7 @@ ADDED = 20
 
 
 def score(yardstick, store: Store, documents: list[dict]) -> float:
-    found = [list(map(mention_record, store.documents.get(f"d{n}").mentions)) for n in range(len(documents))]
+    found = [list(map(mention_record, by_id(store, f"d{n}").mentions)) for n in range(len(documents))]
     if "gold" not in documents[0]:
         return yardstick.entities(answering(found), documents)[0]
     labels = [yardstick.label(n, d["mentions"][0], found[n]) for n, d in enumerate(documents)]

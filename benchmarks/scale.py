@@ -23,6 +23,7 @@ import psutil
 import synthetic
 from yardstick_sets import load_yardstick
 
+from samewho.query import entities
 from samewho.store import Store
 
 # The command line, with a line on standard output at the start of each stage.
@@ -124,7 +125,7 @@ def latency(options):
     for path in {largest, options.scratch / "reuters.db"}:
         store = Store(path)
         commands[f"entities {path.name}"] = ["entities", path]
-        commands[f"show {path.name}"] = ["show", path, next(store.entities.page(0, 1)).id]
+        commands[f"show {path.name}"] = ["show", path, entities.search(store)[0].id]
         store.close()
     for title, arguments in commands.items():
         times = []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from samewho.core import Document, Entity, Mention, SamewhoError
-    from samewho.corpus import Corpus, open, resolve
+    from samewho.corpus.corpus import Corpus, open, resolve
     from samewho.corpus.linking import link
     from samewho.names import match
 
@@ -13,7 +13,7 @@ __all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "link", "m
 
 # Each name is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
 _HOMES = {
-    **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus"),
+    **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus.corpus"),
     **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.core"),
     "link": "samewho.corpus.linking",
     "match": "samewho.names",

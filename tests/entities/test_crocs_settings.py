@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import samewho
 from samewho.core import InputError, Settings
 from samewho.core.crocs import CrocsSettings
-from samewho.corpus import settings_of
+from samewho.corpus.options import settings_of
 from samewho.read.settings import read_settings, write_settings
 
 shares = st.floats(0, 1)

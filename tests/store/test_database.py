@@ -7,8 +7,8 @@ import pytest
 
 import samewho
 from samewho.core import StoreError
-from samewho.corpus import reading
 from samewho.pipeline.clustering import update_entities
+from samewho.query.opening import reading
 from samewho.store import lock
 from samewho.store.database import Database
 from samewho.store.schema import MIGRATIONS, VERSION
@@ -61,7 +61,7 @@ def test_readers_see_the_last_whole_state_while_a_run_writes(corpus, store, stat
 
     def look():
         with reading(store) as reader:
-            seen.append(state(reader))
+            seen.append(state(samewho.Corpus(reader)))
 
     def watched(stage):
         look()
@@ -70,7 +70,8 @@ def test_readers_see_the_last_whole_state_while_a_run_writes(corpus, store, stat
             look()
 
     monkeypatch.setattr("samewho.pipeline.run.update_entities", watched)
-    with reading(store) as early:
+    with reading(store) as opened:
+        early = samewho.Corpus(opened)
         assert len(early.documents) == 6
         corpus.add([{"id": "y1", "text": "Ravi Menzies resigned."}, "Ilse Varnhagen retired."])
         assert state(early) == before

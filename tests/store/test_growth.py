@@ -67,11 +67,11 @@ def test_the_store_lists_only_what_is_still_skipped(tmp_path):
     for name in ("mended", "deleted", "broken"):
         (tmp_path / f"{name}.jsonl").write_text('{"text": "Thanks"}\n{"text": ')
     corpus = samewho.resolve([tmp_path, {"title": "No text"}])
-    assert len(corpus._store.documents.skipped()) == 4
+    assert len(corpus._store.column("SELECT source FROM skipped")) == 4
     (tmp_path / "mended.jsonl").write_text('{"text": "Thanks"}')
     (tmp_path / "deleted.jsonl").unlink()
     corpus.add(tmp_path / "mended.jsonl")
-    assert ["broken.jsonl" in item.source for item in corpus._store.documents.skipped()] == [True]
+    assert ["broken.jsonl" in source for source in corpus._store.column("SELECT source FROM skipped")] == [True]
 
 
 def test_recluster_gives_the_fresh_partition_and_keeps_the_ids(demo, check):

@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 import samewho
-from samewho.corpus.explorer import Explorer
+from samewho.web.explorer import Explorer
 from samewho.web.server import Server
 
 NO_BROWSER = "Chromium was not found; install it (on Debian: apt-get install chromium), or set CHROMIUM to its path"

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samewho
-from samewho.corpus import perusing
-from samewho.corpus.timeline import iso_date, timeline
 from samewho.export.html.marks import marked, threads
+from samewho.query import parts as query_parts
+from samewho.query.timeline import iso_date, timeline
 
 
 class Marks(HTMLParser):
@@ -84,10 +84,10 @@ def test_the_report_holds_everything_and_loads_nothing(web_store):
 
 
 def test_the_parts_of_a_long_document_cover_it_once(demo, monkeypatch):
-    monkeypatch.setattr(perusing, "PART", 70)
-    monkeypatch.setattr(perusing, "_SLACK", 6)
+    monkeypatch.setattr(query_parts, "PART", 70)
+    monkeypatch.setattr(query_parts, "_SLACK", 6)
     for document in demo.documents[:6]:
-        parts = {offset: perusing.part_at(demo._store, document.id, offset) for offset in range(len(document.text))}
+        parts = {offset: query_parts.part_at(demo._store, document.id, offset) for offset in range(len(document.text))}
         assert all(part.start <= offset < part.end for offset, part in parts.items())
         assert sum(b - a for a, b in {(part.start, part.end) for part in parts.values()}) == len(document.text)
         assert {m for part in parts.values() for m in part.document.mentions} == set(document.mentions)

@@ -1,7 +1,7 @@
 """`samewho entities` and `samewho show`."""
 
 import sys
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,10 +9,10 @@ import typer
 
 from samewho.core import Entity
 from samewho.export.highlight import placed_passages, printable, whereabouts
-from samewho.export.records import entity_record, json_line, mention_record
+from samewho.export.records import entity_record, json_line, located_mention_record
 
 if TYPE_CHECKING:
-    from samewho.corpus import Corpus
+    from samewho.store import Store
 
 StorePath = Annotated[Path, typer.Argument(metavar="STORE", help="A store that `samewho resolve` made.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
@@ -32,10 +32,11 @@ def entities(
     as_json: AsJson = False,
 ) -> None:
     """List the entities, those in the most documents first."""
-    from samewho.corpus import reading
+    from samewho.query.entities import search as search_entities
+    from samewho.query.opening import reading
 
-    with reading(store) as corpus:
-        found = corpus.search(search, type=type)
+    with reading(store) as opened:
+        found = search_entities(opened, search, type)
         if as_json:
             sys.stdout.writelines(json_line(entity_record(entity)) for entity in islice(found, limit or None))
             return
@@ -71,15 +72,16 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show an entity: its aliases, its documents and its mentions in context."""
-    from samewho.corpus import reading
+    from samewho.query.entities import by_id_or_name
+    from samewho.query.opening import reading
 
-    with reading(store) as corpus:
-        found, *namesakes = corpus._matching(entity)
+    with reading(store) as opened:
+        found, *namesakes = by_id_or_name(opened, entity)
         if as_json:
-            mentions = [{"document": m.document, "text": m.text, **mention_record(m)} for m in found.mentions]
+            mentions = list(map(located_mention_record, found.mentions))
             sys.stdout.write(json_line(entity_record(found) | {"mentions": mentions}))
         else:
-            _print_entity(corpus, found, everything)
+            _print_entity(opened, found, everything)
         if namesakes:
             lines = [
                 f"  {e.id}  {e.name} ({e.document_count}): {'; '.join(e.keyphrases[:3])}" for e in namesakes[:DOCUMENTS]
@@ -91,7 +93,9 @@ def _indented(line: str) -> str:
     return "  " + printable(line).strip()
 
 
-def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
+def _print_entity(store: "Store", entity: Entity, everything: bool) -> None:
+    from samewho.query.documents import of_entity
+
     facts = {
         "Aliases": ", ".join(entity.aliases),
         "Known for": "; ".join(entity.keyphrases),
@@ -103,10 +107,9 @@ def _print_entity(corpus: "Corpus", entity: Entity, everything: bool) -> None:
     for label, value in facts.items():
         if value:
             typer.echo(f"{label}: {printable(value)}")
-    mentions = corpus._store.documents.mentions_of(entity.id, -1 if everything else DOCUMENTS)
-    for id, group in groupby(mentions, lambda mention: mention.document):
-        document, found = corpus.document(id), list(group)
-        typer.echo("\n" + "  ".join([typer.style(printable(id), fg="cyan"), *whereabouts(document, found)]))
+    for document in of_entity(store, entity.id, -1 if everything else DOCUMENTS):
+        found = document.mentions
+        typer.echo("\n" + "  ".join([typer.style(printable(document.id), fg="cyan"), *whereabouts(document, found)]))
         for offsets, passage in islice(placed_passages(document.text, found), None if everything else PASSAGES):
             parts = (typer.style(f"[{text}]", fg="yellow", bold=True) if marked else text for text, marked in passage)
             place = f"{', '.join(map(str, offsets))}: " if everything else ""

@@ -1,6 +1,7 @@
 """`samewho merge`, `split`, `rename`, `reject`, `undo`, `decisions` and `remove`."""
 
 import sys
+from contextlib import closing
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from samewho.cli.browse import AsJson, StorePath
 from samewho.core import Entity
 from samewho.core.decisions import Decision
 from samewho.export.highlight import printable
-from samewho.export.records import entity_record, json_line
+from samewho.export.records import decision_record, json_line
 from samewho.export.wording import counted
 
 EntityKey = Annotated[str, typer.Argument(metavar="ENTITY", help="An id, or a name that only one entity has.")]
@@ -20,7 +21,7 @@ Note = Annotated[str | None, typer.Option(help="The reason, kept with the decisi
 
 def _report(decision: Decision, as_json: bool, *entities: Entity) -> None:
     if as_json:
-        sys.stdout.write(json_line(asdict(decision) | {"entities": list(map(entity_record, entities))}))
+        sys.stdout.write(json_line(decision_record(decision, entities)))
         return
     typer.echo(
         printable(
@@ -39,7 +40,7 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Make one entity of two or more."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import open
 
     with open(store) as corpus:
         merged = corpus.merge(*entities, author=author, note=note)
@@ -55,12 +56,14 @@ def split(
     as_json: AsJson = False,
 ) -> None:
     """Make another entity of an entity's mentions in some documents."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import Corpus
+    from samewho.query.entities import of_decision
+    from samewho.store import Store
 
-    with open(store) as corpus:
-        parted = corpus.split(entity, documents, author=author, note=note)
+    with closing(Store(store)) as opened:
+        parted = Corpus(opened).split(entity, documents, author=author, note=note)
         decision = parted.decisions[-1]
-        _report(decision, as_json, parted, *(e for e in corpus._decided(decision) if e.id != parted.id))
+        _report(decision, as_json, parted, *(e for e in of_decision(opened, decision.number) if e.id != parted.id))
 
 
 def rename(
@@ -72,7 +75,7 @@ def rename(
     as_json: AsJson = False,
 ) -> None:
     """Choose the name that an entity is shown under."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import open
 
     with open(store) as corpus:
         renamed = corpus.rename(entity, name, author=author, note=note)
@@ -83,7 +86,7 @@ def reject(
     store: StorePath, entity: EntityKey, author: Author = None, note: Note = None, as_json: AsJson = False
 ) -> None:
     """Mark something as not an entity."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import open
 
     with open(store) as corpus:
         _report(corpus.reject(entity, author=author, note=note), as_json)
@@ -96,21 +99,25 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     """Undo a merge, split, rename or reject, and restore the earlier ids."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import Corpus
+    from samewho.query.entities import of_decision
+    from samewho.store import Store
 
-    with open(store) as corpus:
-        decision = corpus.undo(number, author=author)
-        _report(decision, as_json, *corpus._decided(decision))
+    with closing(Store(store)) as opened:
+        decision = Corpus(opened).undo(number, author=author)
+        _report(decision, as_json, *of_decision(opened, decision.number))
 
 
 def decisions(store: StorePath, as_json: AsJson = False) -> None:
     """List the decisions that people have made. --json exports them with their mentions."""
-    from samewho.corpus import reading
+    from samewho.query.decisions import anchors
+    from samewho.query.opening import reading
 
-    with reading(store) as corpus:
-        for d in corpus.decisions:
+    with reading(store) as opened:
+        made = opened.decisions.all()
+        for d in made:
             if as_json:
-                mentions = [anchor._asdict() for anchor in corpus._store.decisions.anchors(d.number)]
+                mentions = [anchor._asdict() for anchor in anchors(opened, d.number)]
                 sys.stdout.write(json_line(asdict(d) | {"mentions": mentions}))
                 continue
             remarks = (
@@ -120,7 +127,7 @@ def decisions(store: StorePath, as_json: AsJson = False) -> None:
             )
             parts = str(d.number), d.time, d.author, d.description, *(f"({remark})" for remark in remarks if remark)
             typer.echo("  ".join(map(printable, parts)))
-        if not corpus.decisions:
+        if not made:
             typer.echo("No decision has been made.", err=True)
 
 
@@ -129,7 +136,7 @@ def remove(
     documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids of documents, or paths of files.")],
 ) -> None:
     """Take documents out of a store, with their text. This cannot be undone."""
-    from samewho.corpus import open
+    from samewho.corpus.corpus import open
 
     with open(store) as corpus:
         removed = corpus.remove(documents)

@@ -7,27 +7,24 @@ import typer
 
 from samewho.cli.browse import AsJson, StorePath
 from samewho.export.highlight import printable
-from samewho.export.records import json_line, mention_record
+from samewho.export.records import json_line, reasons_record
 
 Place = Annotated[str, typer.Argument(metavar="DOC:OFFSET", help="A document's id, and an offset inside a mention.")]
 
 
 def explain(store: StorePath, first: Place, second: Place, as_json: AsJson = False) -> None:
     """Say why two mentions are together, or apart."""
-    from samewho.corpus import explaining, reading
+    from samewho.query import explanations
+    from samewho.query.opening import reading
 
-    with reading(store) as corpus:
-        found = explaining.explain(corpus._store, first, second)
-    sides = {side: [text for sign, text in found.reasons if sign == (side == "for")] for side in ("for", "against")}
+    with reading(store) as opened:
+        found = explanations.explain(opened, first, second)
     if as_json:
-        mentions = [{"document": m.document, "text": m.text, **mention_record(m)} for m in found.mentions]
-        sys.stdout.write(
-            json_line({"together": found.together, "verdict": found.verdict, "mentions": mentions} | sides)
-        )
+        sys.stdout.write(json_line(found.as_json()))
         return
     for mention in found.mentions:
         typer.echo(printable(f'"{mention.text}" at {mention.document}:{mention.start}'))
     typer.echo("\n" + typer.style(printable(found.verdict), bold=True))
-    for side, lines in sides.items():
+    for side, lines in reasons_record(found.reasons).items():
         if lines:
             typer.echo("\n".join([f"\n{side.capitalize()} one entity:", *(f"  - {printable(line)}" for line in lines)]))

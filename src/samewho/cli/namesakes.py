@@ -43,7 +43,7 @@ def namesakes(
 ) -> None:
     """Tell which people of one name are in some documents, each of which is about one of them."""
     from samewho.cli.terminal import ProgressBars
-    from samewho.corpus import Options, prepare
+    from samewho.corpus.options import Options, prepare
     from samewho.pipeline.namesakes import find_people
 
     found, mistakes = usable(inputs)

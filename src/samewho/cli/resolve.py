@@ -1,6 +1,7 @@
 """`samewho resolve`."""
 
 import shlex
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,7 +11,7 @@ from samewho.core import InputError, Lang, Report
 from samewho.export.wording import counted
 
 if TYPE_CHECKING:
-    from samewho.corpus import Corpus
+    from samewho.corpus.corpus import Corpus
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input.")]
 Language = Annotated[
@@ -81,7 +82,8 @@ def resolve(
     A store remembers --kb, --theta, --lean, --chains, --entities, --model and --aliases for later runs.
     """
     from samewho.cli.terminal import ProgressBars
-    from samewho.corpus import Corpus, Options, prepare
+    from samewho.corpus.corpus import Corpus, add_documents
+    from samewho.corpus.options import Options, prepare
     from samewho.store import Store
 
     if not inputs and not store.exists():
@@ -108,14 +110,14 @@ def resolve(
         recluster=recluster,
     )
     reader, _ = prepare(found, options)
-    with Corpus(Store(store, create=True)) as corpus:
+    with closing(Store(store, create=True)) as opened:
         try:
             with ProgressBars() as progress:
-                report = corpus._run(reader, options, progress)
+                report = add_documents(opened, reader, options, progress)
         except KeyboardInterrupt:
             typer.echo("samewho: interrupted; repeat the command to resume", err=True)
             raise typer.Exit(130) from None
-        typer.echo(_summary(report, corpus, store), err=True)
+        typer.echo(_summary(report, Corpus(opened), store), err=True)
     if mistakes or (inputs and not (report.added or report.updated or report.unchanged)):
         raise typer.Exit(1)
 
@@ -137,7 +139,6 @@ def usable(inputs: list[Path]) -> tuple[list[Path], int]:
 
 
 def _summary(report: Report, corpus: "Corpus", store: Path) -> str:
-
     others = {"updated": report.updated, "unchanged": report.unchanged, "skipped": len(report.skipped)}
     done = ", ".join([f"Added {counted(report.added, 'document')}", *(f"{n:,} {w}" for w, n in others.items() if n)])
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words else ""

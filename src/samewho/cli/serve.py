@@ -22,11 +22,10 @@ def serve(
 ) -> None:
     """Read, check and correct a store in your browser."""
     try:
+        from samewho.web.explorer import Explorer
         from samewho.web.server import Server
     except ModuleNotFoundError as error:
         raise SamewhoError(f"the explorer needs the package {error.name}; run: pip install 'samewho[web]'") from error
-    from samewho.corpus.explorer import Explorer
-
     explorer = Explorer(store, author)
     with explorer.reading() as opened:
         if not len(opened.documents):

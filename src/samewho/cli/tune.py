@@ -31,7 +31,7 @@ def tune(
 ) -> None:
     """Fit settings to your labelled documents, for `samewho resolve --settings`."""
     from samewho.cli.terminal import ProgressBars
-    from samewho.corpus import Options, settings_of
+    from samewho.corpus.options import Options, settings_of
     from samewho.read.labelled import read_labelled
     from samewho.read.settings import settings_as_toml, write_settings
     from samewho.training import tuning

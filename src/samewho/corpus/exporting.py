@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, get_args
 
 from samewho.core import Document, Entity, InputError
-from samewho.export import conll, graph, tables
+from samewho.export import ExportTable, conll, graph, tables
 from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
 from samewho.export.sentences import Token, sentences
+from samewho.query import decisions, documents, entities
 from samewho.store import Store
-from samewho.store.browsing import Browsing
 
 
 class Request(NamedTuple):
@@ -21,15 +21,12 @@ class Request(NamedTuple):
     quoted: bool
 
 
-def entities_in(store: Store, document: Document) -> dict[str, tuple[Entity, float]]:
-    found = (
-        (store.entities.get(id), confidence) for id, confidence in store.documents.confidences(document.id).items()
-    )
-    return {entity.id: (entity, confidence) for entity, confidence in found if entity}
-
-
 def _documents(store: Store) -> Iterator[tuple[Document, dict[str, tuple[Entity, float]]]]:
-    return ((document, entities_in(store, document)) for document in store.documents.page())
+    return ((document, entities.in_document(store, document)) for document in documents.every(store))
+
+
+def _with_names(store: Store) -> Iterator[tuple[Document, dict[str, str]]]:
+    return ((document, {id: entity.name for id, (entity, _) in found.items()}) for document, found in _documents(store))
 
 
 def _json_lines(request: Request) -> Iterator[str]:
@@ -39,15 +36,14 @@ def _json_lines(request: Request) -> Iterator[str]:
 def _resolved(request: Request) -> Iterator[str]:
     from samewho.export.resolved import resolved_text
 
-    for document, entities in _documents(request.store):
-        names = {id: entity.name for id, (entity, _) in entities.items()}
+    for document, names in _with_names(request.store):
         text = resolved_text(document, names, quoted=request.quoted)
         yield json_line({"id": document.id, "lang": document.lang, "text": text})
 
 
 def _table(request: Request) -> tuple[tables.Columns, Iterable[tables.Row]]:
     if request.table == "entities":
-        return tables.ENTITY_COLUMNS, map(tables.entity_row, request.store.entities.page(0, -1))
+        return tables.ENTITY_COLUMNS, map(tables.entity_row, entities.search(request.store))
     return tables.MENTION_COLUMNS, (row for found in _documents(request.store) for row in tables.mention_rows(*found))
 
 
@@ -55,7 +51,7 @@ def _parsed(request: Request) -> conll.Parsed:
     """The store keeps no tokens, so each document is parsed again."""
     from samewho.pipeline.analysis import parser
 
-    for document in request.store.documents.page():
+    for document in documents.every(request.store):
         parse = parser(document.lang or "en").parse([document.text])[0]
         parents = [None if head == token else parse.starts[head] for token, head in enumerate(parse.heads)]
         tree = parse.depths, parents, [relation or "dep" for relation in parse.deps]
@@ -65,24 +61,22 @@ def _parsed(request: Request) -> conll.Parsed:
 
 def _conllu(request: Request) -> Iterator[str]:
     return conll.conllu(
-        _parsed(request), lambda document: (e for e, _ in entities_in(request.store, document).values())
+        _parsed(request), lambda document: (e for e, _ in entities.in_document(request.store, document).values())
     )
 
 
 def _graphml(request: Request) -> Iterator[str]:
-    return graph.graphml(request.store.entities.page(0, -1), request.store.documents.page())
+    return graph.graphml(entities.search(request.store), documents.every(request.store))
 
 
 def _html(request: Request) -> Iterator[str]:
     from samewho.export.html.report import Contents, report
 
-    store, browsing = request.store, Browsing(request.store)
-    places = {number: place for place, number in enumerate(browsing.find_documents(""), 1)}
-    entities = ((e, [places[number] for number in browsing.documents_of(e.id)]) for e in store.entities.page(0, -1))
-    documents = ((document, {id: e.name for id, (e, _) in found.items()}) for document, found in _documents(store))
-    decisions = [decision for decision in store.decisions.all() if not decision.undone_at]
+    store, everyone = request.store, entities.search(request.store)
+    places = {number: place for place, number in enumerate(documents.numbers(store), 1)}
+    placed = ((e, [places[number] for number in documents.numbers_of_entity(store, e.id)]) for e in everyone)
     title = store.path.stem if store.path else "these documents"
-    return report(Contents(title, store.entities.count(), len(places), entities, documents, decisions))
+    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), decisions.in_force(store)))
 
 
 Writer = Callable[[Request, IO[bytes]], None]
@@ -119,7 +113,7 @@ def export(store: Store, output: Path | IO[bytes], format: str | None, table: st
     format = format or (extension if extension in FORMATS else "jsonl")
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a format; use one of {', '.join(FORMATS)}")
-    if table not in (None, "mentions", "entities"):
+    if table not in (None, *get_args(ExportTable)):
         raise InputError(f"{table!r} is not a table; use mentions or entities")
     if table and format not in ("csv", "parquet"):
         raise InputError(f"the format {format} holds no single table; use csv or parquet, or choose no table")
@@ -130,8 +124,7 @@ def export(store: Store, output: Path | IO[bytes], format: str | None, table: st
         with store.snapshot():
             FORMATS[format](request, output)
         return
-    own = store.value("SELECT file FROM pragma_database_list WHERE name = 'main'")
-    if own and output.exists() and output.samefile(own):
+    if store.path and output.exists() and output.samefile(store.path):
         raise InputError(f"{output} is the store itself; export to another file")
     with replacing(output) as stream, store.snapshot():
         FORMATS[format](request, stream)

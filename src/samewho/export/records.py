@@ -1,10 +1,12 @@
 """Documents, mentions and entities as JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from samewho.core import Document, Entity, Mention
+from samewho.core.decisions import Decision
 
 
 def json_line(record: Mapping[str, Any]) -> str:
@@ -19,6 +21,20 @@ def json_line(record: Mapping[str, Any]) -> str:
 def mention_record(mention: Mention) -> dict[str, Any]:
     record = {name: getattr(mention, name) for name in ("start", "end", "name_span", "kind", "type", "chain", "entity")}
     return record | ({"decision": mention.decision} if mention.decision else {})
+
+
+def located_mention_record(mention: Mention) -> dict[str, Any]:
+    """For a mention that is shown outside its document."""
+    return {"document": mention.document, "text": mention.text, **mention_record(mention)}
+
+
+def reasons_record(reasons: Sequence[tuple[bool, str]]) -> dict[str, list[str]]:
+    """Each reason comes with whether it speaks for one entity."""
+    return {"for": [text for same, text in reasons if same], "against": [text for same, text in reasons if not same]}
+
+
+def decision_record(decision: Decision, entities: Iterable[Entity]) -> dict[str, Any]:
+    return asdict(decision) | {"entities": list(map(entity_record, entities))}
 
 
 def decided(entity: Entity) -> dict[str, Any]:

@@ -49,6 +49,10 @@ def _titled(entity: Entity) -> str:
     return f"{entity.name} [{entity.id}]"
 
 
+def _documents(count: int) -> str:
+    return f"{count} document{'s' * (count != 1)}"
+
+
 def _stored_id(store: Store, key: str) -> str | None:
     """A document is given by its id or, if it is a whole file, by any spelling of its path."""
     if storable(key) in store.documents:
@@ -66,10 +70,24 @@ def _no_document(store: Store, key: str) -> NotFoundError:
     )
 
 
+def _with_contents(store: Store, key: str) -> list[str]:
+    """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
+    if (id := storable(key)) in store.documents:
+        source = store.documents.source_of(id)
+        return store.documents.read_from(source) if source.lower().endswith(".eml") else [id]
+    try:
+        path = Path(key).resolve()
+        if path.is_dir():
+            return [key]
+    except (OSError, ValueError, RuntimeError):
+        return [key]
+    return store.documents.read_from(storable(str(path))) or [key]
+
+
 def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
     with store.writer():
         with correcting(store), Workers(None) as workers:
-            found = {key: _stored_id(store, key) for key in documents}
+            found = {key: _stored_id(store, key) for given in documents for key in _with_contents(store, given)}
             for key in (key for key, id in found.items() if id is None):
                 raise _no_document(store, key)
             ids = list(dict.fromkeys(filter(None, found.values())))
@@ -103,9 +121,18 @@ class Corrector:
         if not (leaving and staying):
             cause = "that is all" if leaving else "no document was given"
             raise InputError(f"{cause} of {_titled(entity)}; give only the documents that are about someone else")
-        count = len(set(documents))
-        description = f"split {count} document{'s' * (count != 1)} from {_titled(entity)}"
-        return self._decide("split", description, [sorted(staying), sorted(leaving)]), min(leaving)
+        return self.split_off(entity, sorted(staying), sorted(leaving), len(set(documents))), min(leaving)
+
+    def split_off(self, entity: Entity, staying: list[int], leaving: list[int], document_count: int) -> Decision:
+        return self._decide("split", f"split {_documents(document_count)} from {_titled(entity)}", [staying, leaving])
+
+    def confirm(self, entity: Entity, shown: int, part: list[int], document_count: int) -> Decision:
+        """Of the rest of the entity it binds only the summary that was `shown`: nobody has vouched for the others."""
+        return self._decide("merge", f"confirm {_documents(document_count)} in {_titled(entity)}", [[shown], part])
+
+    def keep_apart(self, entities: Sequence[Entity], first: list[int], second: list[int]) -> Decision:
+        """Like `confirm` it moves nothing, and is a decision all the same, which later runs keep."""
+        return self._decide("split", f"keep {_titled(entities[0])} apart from {_titled(entities[1])}", [second, first])
 
     def _summaries_at(self, entity: Entity, key: str) -> list[int]:
         id, offset = _stored_id(self.store, key), None

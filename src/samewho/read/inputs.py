@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Unpack, cast
 
 from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable
 from samewho.read.formats import READABLE, is_clutter, read, reason
 from samewho.read.limits import LONGEST_TEXT, TOO_LONG, Allowance
 from samewho.read.records import from_record
-from samewho.read.source import Item, Reading, Source, content_id, tidy_name
+from samewho.read.source import Item, Reading, ReadingOptions, Source, content_id, tidy_name
 
 Input = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -64,9 +64,10 @@ class Reader:
     store sets `recall` to its look-up of a document by id, which saves extracting the text of unchanged files.
     """
 
-    def __init__(self, inputs: Iterable[Input], **options: Any) -> None:
-        """The options are those of `Reading`."""
-        self.reading = Reading(**options)
+    def __init__(
+        self, inputs: Iterable[Input], *, given_mentions: bool = False, **options: Unpack[ReadingOptions]
+    ) -> None:
+        self.reading = Reading(given_mentions=given_mentions, **options)
         self.recall: Callable[[str], Document | None] = lambda _: None
         self.total: int | None = None
         self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item))

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import IO, Any, TextIO
+from typing import IO, Any, TextIO, TypedDict
 
 from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable, text_stream
@@ -21,6 +21,16 @@ Extract = tuple[str, Mapping[str, Any]]
 
 # Enough of a file's start to tell its kind.
 OPENING = 4096
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The fields of `Reading` that are no part of a run's settings, as keyword arguments."""
+
+    prefix: str
+    text_column: str | None
+    id_column: str | None
+    encoding: str | None
+    strict: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -21,7 +21,7 @@ class Store(Database):
         self.decisions = Decisions(self)
         self.names = Names(self)
         self.clusters = Clusters(self)
-        self.entities = Entities(self, self.documents.mentions_of)
+        self.entities = Entities(self)
 
     def recall(self, key: str, default: Any = None) -> Any:
         value = self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
 
-from samewho.core.decisions import Anchor, Constraint, Decision
+from samewho.core.decisions import Constraint, Decision
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"
@@ -38,10 +38,6 @@ class Decisions:
 
     def undo(self, number: int, author: str, time: str) -> None:
         self.db.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = ?", author, time, number)
-
-    def anchors(self, number: int) -> list[Anchor]:
-        sql = "SELECT side, document, start, name, entity FROM anchors WHERE decision = ? ORDER BY 1, 2, 3"
-        return list(map(Anchor._make, self.db.execute(sql, number)))
 
     def earlier_ids(self, number: int) -> dict[int, str]:
         """The entity that each of its summaries was in before it was made."""

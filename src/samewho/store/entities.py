@@ -1,24 +1,17 @@
-"""Entities in and out of the store."""
+"""Writes entities and their ids. `samewho.query.entities` reads them."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from samewho.core import Entity, Mention
+from samewho.core import Entity
 from samewho.store.database import AMONG, Database, listed
-from samewho.store.decisions import Decisions
-from samewho.store.excerpts import excerpts
 from samewho.store.ids import candidates
-
-_LARGEST_FIRST = "ORDER BY document_count DESC, mention_count DESC, id"
-_FILTER = """(?1 IS NULL OR type = ?1)
-    AND (?2 IS NULL OR id IN (SELECT entity FROM aliases WHERE instr(folded, ?2)))"""
 
 
 class Entities:
-    def __init__(self, database: Database, mentions: Callable[[str], Sequence[Mention]]) -> None:
-        self.db, self._mentions, self._decisions = database, mentions, Decisions(database)
+    def __init__(self, database: Database) -> None:
+        self.db = database
 
     def pending(self) -> set[str]:
         """Those that have changed in some other way than by gaining a summary."""
@@ -37,12 +30,6 @@ class Entities:
 
     def holding(self, summary: int) -> str:
         return str(self.db.value("SELECT entity FROM members WHERE summary = ?", summary))
-
-    def decided(self, decision: int) -> list[Entity]:
-        """Those that hold a decision's mentions now."""
-        sql = f"""SELECT * FROM entities WHERE id IN
-            (SELECT m.entity FROM anchors a JOIN members m USING (summary) WHERE a.decision = ?) {_LARGEST_FIRST}"""
-        return list(map(self._entity, self.db.execute(sql, decision)))
 
     def new_ids(self, firsts: Sequence[int]) -> list[str]:
         """For entities that begin with these summaries. No id is ever given twice."""
@@ -70,45 +57,6 @@ class Entities:
         self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
         aliases = sorted((alias, e.id) for e, folded in entities for alias in folded)
         self.db.many("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)
-
-    def count(self, type: str | None = None, folded: str | None = None) -> int:
-        if type is None and folded is None:
-            return int(self.db.value("SELECT count(*) FROM entities"))
-        return int(self.db.value(f"SELECT count(*) FROM entities WHERE {_FILTER}", type, folded))
-
-    def page(self, offset: int, limit: int, type: str | None = None, folded: str | None = None) -> Iterator[Entity]:
-        """Those in the most documents first. `folded` is a part of any alias."""
-        sql = f"SELECT * FROM entities WHERE {_FILTER} {_LARGEST_FIRST} LIMIT ?3 OFFSET ?4"
-        return map(self._entity, self.db.execute(sql, type, folded, limit, offset))
-
-    def get(self, id: str | None) -> Entity | None:
-        """The entity with this id, or the one that took it over."""
-        while id is not None:
-            if row := self.db.execute("SELECT * FROM entities WHERE id = ?", id).fetchone():
-                return self._entity(row)
-            id = self.db.value("SELECT successor FROM retired WHERE id = ?", id)
-        return None
-
-    def named(self, folded: str) -> list[Entity]:
-        sql = f"SELECT * FROM entities WHERE id IN (SELECT entity FROM aliases WHERE folded = ?) {_LARGEST_FIRST}"
-        return list(map(self._entity, self.db.execute(sql, folded)))
-
-    def _entity(self, row: tuple[Any, ...]) -> Entity:
-        id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, decisions = row
-        return Entity(
-            id=id,
-            name=name,
-            type=type,
-            aliases=tuple(json.loads(aliases)),
-            keyphrases=tuple(json.loads(keyphrases)),
-            kb_id=kb_id,
-            description=description,
-            document_count=document_count,
-            mention_count=mention_count,
-            decisions=self._decisions.get(json.loads(decisions)) if decisions else (),
-            _mentions=self._mentions,
-            _excerpts=partial(excerpts, self.db),
-        )
 
 
 def _row(e: Entity) -> tuple[Any, ...]:

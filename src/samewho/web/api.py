@@ -8,14 +8,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from samewho.core import Mention
-from samewho.corpus import exploring, perusing, reviewing
-from samewho.corpus.explaining import explain
-from samewho.corpus.exploring import Appearance, Page, Presence
-from samewho.corpus.exporting import entities_in
-from samewho.entities.explanation import Reason
 from samewho.export.highlight import passages
-from samewho.export.records import document_record, entity_record, json_line, mention_record
+from samewho.export.records import (
+    decision_record,
+    document_record,
+    entity_record,
+    json_line,
+    located_mention_record,
+    reasons_record,
+)
+from samewho.query import decisions, documents, entities, namesakes, review
+from samewho.query.appearances import Appearance, Appearances
+from samewho.query.explanations import explain
+from samewho.query.paging import Page
 from samewho.store import Store
 from samewho.web.downloads import export
 from samewho.web.fields import Fields, explorer_of
@@ -39,10 +44,6 @@ def _paged(page: Page[T], record: Callable[[T], Record]) -> Record:
     return {"items": items, "total": page.total, "offset": page.offset, "limit": page.limit, "next": page.next}
 
 
-def _mention(mention: Mention) -> Record:
-    return {"document": mention.document, "text": mention.text, **mention_record(mention)}
-
-
 def _appearance(found: Appearance) -> Record:
     document = found.document
     return {
@@ -50,55 +51,49 @@ def _appearance(found: Appearance) -> Record:
         "title": found.title,
         "date": found.date,
         "mention_count": found.mention_count,
-        "mentions": list(map(_mention, document.mentions)),
+        "mentions": list(map(located_mention_record, document.mentions)),
         "passages": ["".join(text for text, _ in parts) for parts in passages(document.text, document.mentions)],
     }
 
 
-def _sides(reasons: list[Reason] | tuple[Reason, ...]) -> Record:
-    return {side: [text for sign, text in reasons if sign == (side == "for")] for side in ("for", "against")}
-
-
-def entities(request: Request, store: Store, fields: Fields) -> Record:
+def get_entities(request: Request, store: Store, fields: Fields) -> Record:
     search, type, sort = fields.text("search"), fields.text("type") or None, fields.text("sort", "documents")
-    return _paged(exploring.find_entities(store, search, type, sort, *_window(fields))[0], entity_record)
+    return _paged(entities.search_page(store, search, type, sort, *_window(fields))[0], entity_record)
 
 
-def entity(request: Request, store: Store, fields: Fields) -> Record:
-    presence = Presence(store, request.path_params["id"])
-    found, company = presence.entity, presence.company(LIMIT)
+def get_entity(request: Request, store: Store, fields: Fields) -> Record:
+    appearances = Appearances(store, request.path_params["id"])
+    found, company = appearances.entity, appearances.cooccurrences(LIMIT)
     return entity_record(found) | {
-        "namesakes": [id for id in exploring.namesakes(store, found.name) if id != found.id],
-        "timeline": [{"period": key, "documents": count} for key, count in presence.timeline()],
+        "namesakes": [id for id in namesakes.called(store, found.name) if id != found.id],
+        "timeline": [{"period": key, "documents": count} for key, count in appearances.timeline()],
         "appears_with": [{"id": e.id, "name": e.name, "type": e.type, "documents": n} for e, n in company.entities],
         "appears_with_sample": company.sample,
     }
 
 
-def mentions(request: Request, store: Store, fields: Fields) -> Record:
-    presence = Presence(store, request.path_params["id"])
-    page = presence.appearances(*_window(fields), beside=fields.text("with"), period=fields.text("period"))
+def get_appearances(request: Request, store: Store, fields: Fields) -> Record:
+    appearances = Appearances(store, request.path_params["id"])
+    page = appearances.page(*_window(fields), beside=fields.text("with"), period=fields.text("period"))
     return _paged(page, _appearance)
 
 
-def documents(request: Request, store: Store, fields: Fields) -> Record:
-    return _paged(perusing.find_documents(store, fields.text("search"), *_window(fields)), perusing.Listed._asdict)
+def get_documents(request: Request, store: Store, fields: Fields) -> Record:
+    return _paged(documents.search(store, fields.text("search"), *_window(fields)), documents.Heading._asdict)
 
 
-def document(request: Request, store: Store, fields: Fields) -> Record:
-    found = store.documents.get(fields.text("id"))
-    return document_record(found, entities_in(store, found))
+def get_document(request: Request, store: Store, fields: Fields) -> Record:
+    found = documents.by_id(store, fields.text("id"))
+    return document_record(found, entities.in_document(store, found))
 
 
-def explanation(request: Request, store: Store, fields: Fields) -> Record:
-    found = explain(store, fields.text("first"), fields.text("second"))
-    record = {"together": found.together, "verdict": found.verdict, "mentions": list(map(_mention, found.mentions))}
-    return record | _sides(found.reasons)
+def get_explanation(request: Request, store: Store, fields: Fields) -> Record:
+    return explain(store, fields.text("first"), fields.text("second")).as_json()
 
 
-def review(request: Request, store: Store, fields: Fields) -> Record:
+def get_review(request: Request, store: Store, fields: Fields) -> Record:
     def question(id: str) -> Record:
-        found = reviewing.question(store, id)
+        found = review.question(store, id)
         sides = [
             {
                 "entity": side.entity.id,
@@ -108,22 +103,24 @@ def review(request: Request, store: Store, fields: Fields) -> Record:
             }
             for side in found.sides
         ]
-        return {"id": id, "kind": found.kind, "confidence": found.confidence, "sides": sides} | _sides(found.reasons)
+        return {"id": id, "kind": found.kind, "confidence": found.confidence, "sides": sides} | reasons_record(
+            found.reasons
+        )
 
     queue = explorer_of(request).queue
     return _paged(queue.page(store, fields.text("kind") or None, *_window(fields, 1, 50)), question)
 
 
-def decisions(request: Request, store: Store, fields: Fields) -> Record:
-    return _paged(exploring.decisions(store, *_window(fields)), asdict)
+def get_decisions(request: Request, store: Store, fields: Fields) -> Record:
+    return _paged(decisions.latest_first(store, *_window(fields)), asdict)
 
 
 def decide(request: Request) -> Response:
     explorer = explorer_of(request)
     decision = explorer.correct(Fields.of_json(request).correction())
     with explorer.reading() as store:
-        found = store.entities.decided(decision.number)
-    return respond(asdict(decision) | {"entities": list(map(entity_record, found))})
+        found = entities.of_decision(store, decision.number)
+    return respond(decision_record(decision, found))
 
 
 def trial(request: Request) -> Response:
@@ -140,14 +137,14 @@ def _reading(path: str, view: Callable[[Request, Store, Fields], Record]) -> Rou
 
 
 ROUTES = [
-    _reading("/entities", entities),
-    _reading("/entities/{id}", entity),
-    _reading("/entities/{id}/documents", mentions),
-    _reading("/documents", documents),
-    _reading("/document", document),
-    _reading("/explain", explanation),
-    _reading("/review", review),
-    _reading("/decisions", decisions),
+    _reading("/entities", get_entities),
+    _reading("/entities/{id}", get_entity),
+    _reading("/entities/{id}/documents", get_appearances),
+    _reading("/documents", get_documents),
+    _reading("/document", get_document),
+    _reading("/explain", get_explanation),
+    _reading("/review", get_review),
+    _reading("/decisions", get_decisions),
     Route("/decisions", decide, methods=["POST"]),
     Route("/try", trial, methods=["POST"]),
     Route("/export", export),

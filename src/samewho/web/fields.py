@@ -9,8 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from samewho.core import InputError
-from samewho.corpus.explorer import Correction, Explorer
 from samewho.read.decoding import storable
+from samewho.web.explorer import Correction, Explorer
 
 _LARGEST = 10**12
 

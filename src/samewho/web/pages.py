@@ -9,11 +9,14 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from samewho.core import SamewhoError
-from samewho.corpus import exploring, perusing, reviewing
-from samewho.corpus.explorer import LONGEST_TRIAL
-from samewho.corpus.exploring import Presence
+from samewho.query import decisions, documents, entities, namesakes, review
+from samewho.query.appearances import Appearances
+from samewho.query.explanations import trail_of
+from samewho.query.parts import part_at
+from samewho.query.timeline import date_of
 from samewho.store import Store
 from samewho.web.downloads import OFFERS
+from samewho.web.explorer import LONGEST_TRIAL
 from samewho.web.fields import Fields, explorer_of
 from samewho.web.rendering import address, render
 
@@ -26,11 +29,11 @@ BESIDE, NAMESAKES = 3, 12
 _LOCAL = re.compile(r"/(?!/)[\w/?=&%+.~-]*", re.ASCII)
 
 
-def entities(request: Request, store: Store, fields: Fields) -> Context:
+def entities_page(request: Request, store: Store, fields: Fields) -> Context:
     search, type, sort = fields.text("search"), fields.text("type").upper(), fields.text("sort", "documents")
-    page, counts = exploring.find_entities(store, search, type or None, sort, fields.number("offset"), ROWS)
-    sets = exploring.namesakes_among(store, page.items)
-    sought = None if page.offset else exploring.namesakes_sought(sets, page.items[:BESIDE], search)
+    page, counts = entities.search_page(store, search, type or None, sort, fields.number("offset"), ROWS)
+    sets = namesakes.among(store, page.items)
+    sought = None if page.offset else namesakes.sought(sets, page.items[:BESIDE], search)
     return {
         "page": page,
         "counts": counts,
@@ -39,60 +42,64 @@ def entities(request: Request, store: Store, fields: Fields) -> Context:
         "sort": sort,
         "namesakes": {name: len(ids) for name, ids in sets.items()},
         "sought": sought,
-        "beside": sought and exploring.side_by_side(store, sets[sought], 0, BESIDE),
+        "beside": sought and namesakes.side_by_side(store, sets[sought], 0, BESIDE),
         "document_count": len(store.documents),
     }
 
 
-def namesakes(request: Request, store: Store, fields: Fields) -> Context:
+def namesakes_page(request: Request, store: Store, fields: Fields) -> Context:
     name = fields.text("name")
-    page = exploring.side_by_side(store, exploring.namesakes(store, name), fields.number("offset"), NAMESAKES)
+    page = namesakes.side_by_side(store, namesakes.called(store, name), fields.number("offset"), NAMESAKES)
     return {"name": name, "page": page}
 
 
-def entity(request: Request, store: Store, fields: Fields) -> Context:
-    presence, beside, period = Presence(store, request.path_params["id"]), fields.text("with"), fields.text("period")
+def entity_page(request: Request, store: Store, fields: Fields) -> Context:
+    appearances, beside, period = (
+        Appearances(store, request.path_params["id"]),
+        fields.text("with"),
+        fields.text("period"),
+    )
     return {
-        "entity": presence.entity,
+        "entity": appearances.entity,
         "asked": request.path_params["id"],
-        "page": presence.appearances(fields.number("offset"), DOCUMENTS, beside=beside, period=period),
-        "beside": beside and exploring.entity(store, beside),
+        "page": appearances.page(fields.number("offset"), DOCUMENTS, beside=beside, period=period),
+        "beside": beside and entities.by_id(store, beside),
         "period": period,
-        "timeline": presence.timeline(),
-        "company": presence.company(COMPANIONS),
-        "namesakes": len(exploring.namesakes(store, presence.entity.name)) - 1,
+        "timeline": appearances.timeline(),
+        "company": appearances.cooccurrences(COMPANIONS),
+        "namesakes": len(namesakes.called(store, appearances.entity.name)) - 1,
     }
 
 
-def merge(request: Request, store: Store, fields: Fields) -> Context:
-    found, search = exploring.entity(store, request.path_params["id"]), fields.text("search")
+def merge_page(request: Request, store: Store, fields: Fields) -> Context:
+    found, search = entities.by_id(store, request.path_params["id"]), fields.text("search")
     if search:
-        others = exploring.find_entities(store, search, None, "documents", 0, DOCUMENTS)[0].items
+        others = entities.search_page(store, search, None, "documents", 0, DOCUMENTS)[0].items
     else:
-        others = exploring.sharing_an_alias(store, found, DOCUMENTS)
+        others = namesakes.sharing_an_alias(store, found, DOCUMENTS)
     return {"entity": found, "search": search, "others": [other for other in others if other.id != found.id]}
 
 
-def documents(request: Request, store: Store, fields: Fields) -> Context:
+def documents_page(request: Request, store: Store, fields: Fields) -> Context:
     search = fields.text("search")
-    return {"search": search, "page": perusing.find_documents(store, search, fields.number("offset"), ROWS)}
+    return {"search": search, "page": documents.search(store, search, fields.number("offset"), ROWS)}
 
 
-def document(request: Request, store: Store, fields: Fields) -> Context:
+def document_page(request: Request, store: Store, fields: Fields) -> Context:
     at = fields.number("at", -1)
-    part = perusing.part_at(store, fields.text("id"), max(at, fields.number("part")))
-    return {"part": part, "at": at, "date": exploring.date_of(part.document.metadata)}
+    part = part_at(store, fields.text("id"), max(at, fields.number("part")))
+    return {"part": part, "at": at, "date": date_of(part.document.metadata)}
 
 
-def link(request: Request, store: Store, fields: Fields) -> Context:
-    return {"link": perusing.link_at(store, fields.text("document"), fields.number("start"), fields.number("end"))}
+def link_page(request: Request, store: Store, fields: Fields) -> Context:
+    return {"link": trail_of(store, fields.text("document"), fields.number("start"), fields.number("end"))}
 
 
 def _queue(request: Request, store: Store, kind: str) -> list[str]:
-    return list(explorer_of(request).queue.page(store, kind or None, 0, reviewing.MOST_QUESTIONS).items)
+    return list(explorer_of(request).queue.page(store, kind or None, 0, review.MOST_QUESTIONS).items)
 
 
-def review(request: Request, store: Store, fields: Fields) -> Context:
+def review_page(request: Request, store: Store, fields: Fields) -> Context:
     kind, wanted = fields.text("kind"), fields.text("question")
     ids = _queue(request, store, kind)
     at = ids.index(wanted) if wanted in ids else fields.number("at")
@@ -100,17 +107,17 @@ def review(request: Request, store: Store, fields: Fields) -> Context:
         "kind": kind,
         "at": at,
         "total": len(ids),
-        "more": len(ids) == reviewing.MOST_QUESTIONS,
-        "question": reviewing.question(store, ids[at]) if at < len(ids) else None,
-        "last": next((d for d in reversed(store.decisions.all()) if not d.undone_at), None),
+        "more": len(ids) == review.MOST_QUESTIONS,
+        "question": review.question(store, ids[at]) if at < len(ids) else None,
+        "last": next(reversed(decisions.in_force(store)), None),
     }
 
 
-def decisions(request: Request, store: Store, fields: Fields) -> Context:
-    return {"page": exploring.decisions(store, fields.number("offset"), ROWS)}
+def decisions_page(request: Request, store: Store, fields: Fields) -> Context:
+    return {"page": decisions.latest_first(store, fields.number("offset"), ROWS)}
 
 
-def downloads(request: Request, store: Store, fields: Fields) -> Context:
+def downloads_page(request: Request, store: Store, fields: Fields) -> Context:
     return {"offers": OFFERS, "document_count": len(store.documents)}
 
 
@@ -154,7 +161,7 @@ def _page(path: str, template: str, view: Callable[[Request, Store, Fields], Con
         explorer, fields = explorer_of(request), Fields.of_query(request)
         with explorer.reading() as store:
             context = view(request, store, fields)
-            context["done"] = exploring.outcome(store, fields.number("done"))
+            context["done"] = decisions.outcome(store, fields.number("done"))
             context["waiting"] = store.documents.waiting()
         return render(request, template, store_name=explorer.path.name, **context)
 
@@ -162,17 +169,17 @@ def _page(path: str, template: str, view: Callable[[Request, Store, Fields], Con
 
 
 ROUTES = [
-    _page("/", "entities", entities),
-    _page("/namesakes", "namesakes", namesakes),
-    _page("/entities/{id}", "entity", entity),
-    _page("/entities/{id}/merge", "merge", merge),
-    _page("/documents", "documents", documents),
-    _page("/document", "document", document),
-    _page("/link", "link", link),
-    _page("/review", "review", review),
-    _page("/decisions", "decisions", decisions),
+    _page("/", "entities", entities_page),
+    _page("/namesakes", "namesakes", namesakes_page),
+    _page("/entities/{id}", "entity", entity_page),
+    _page("/entities/{id}/merge", "merge", merge_page),
+    _page("/documents", "documents", documents_page),
+    _page("/document", "document", document_page),
+    _page("/link", "link", link_page),
+    _page("/review", "review", review_page),
+    _page("/decisions", "decisions", decisions_page),
     _page("/try", "try", blank_trial),
-    _page("/downloads", "downloads", downloads),
+    _page("/downloads", "downloads", downloads_page),
     Route("/try", trial, methods=["POST"]),
     Route("/decisions", decide, methods=["POST"]),
     Route("/review", undo_in_review, methods=["POST"]),

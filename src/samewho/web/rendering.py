@@ -12,11 +12,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from samewho.core import InputError, NotFoundError, SamewhoError, StoreError
-from samewho.corpus.exploring import other_names
 from samewho.export.highlight import whereabouts
 from samewho.export.html import environment
+from samewho.query.entities import other_names
 from samewho.web.api import respond
-from samewho.web.drawing import graph, in_words
+from samewho.web.charts import graph, in_words
 
 _STATUS = {NotFoundError: 404, InputError: 400, StoreError: 503, SamewhoError: 400}
 _TITLES = {

@@ -17,9 +17,9 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
 from samewho.core import InputError, SamewhoError
-from samewho.corpus.explorer import Explorer
 from samewho.export.html import style
 from samewho.web import api, pages
+from samewho.web.explorer import Explorer
 from samewho.web.guard import Guard, is_loopback
 from samewho.web.rendering import compile_templates, refusal
 

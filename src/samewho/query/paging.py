@@ -1,13 +1,26 @@
-"""Sequences that read from the store as they are used, so that a large corpus need not fit in memory."""
+"""Answers that are read in parts, so that a large corpus need not fit in memory."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar, overload
+from dataclasses import dataclass
+from typing import Generic, TypeVar, overload
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    total: int
+    offset: int
+    limit: int
+
+    @property
+    def next(self) -> int | None:
+        return self.offset + self.limit if self.offset + self.limit < self.total else None
+
+
 class View(Sequence[T]):
-    """`page(offset, limit)` reads some of the items, and all the rest where `limit` is -1."""
+    """A sequence that reads as it is used. `page(offset, limit)` reads some items, or the rest where `limit` is -1."""
 
     def __init__(self, count: Callable[[], int], page: Callable[[int, int], Iterator[T]]) -> None:
         self._count, self._page = count, page

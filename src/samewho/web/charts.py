@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from samewho.core import Entity
-from samewho.corpus.exploring import GRAPHED, Company
+from samewho.query.appearances import GRAPHED, Cooccurrences
 
 # Half the axes of the ring, in the units of the graph's view box, whose centre is the entity.
 _RING = 122, 112
@@ -28,7 +28,7 @@ class Graph(NamedTuple):
     ties: list[tuple[Node, Node, float]]
 
 
-def graph(company: Company) -> Graph:
+def graph(company: Cooccurrences) -> Graph:
     shown = company.entities[:GRAPHED]
     nodes = {}
     for n, (entity, documents) in enumerate(shown):

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 from samewho.core import LANGUAGES, InputError
 from samewho.core.decisions import Decision
-from samewho.corpus import Corpus, exploring, resolve, reviewing
-from samewho.corpus.exporting import entities_in
-from samewho.corpus.perusing import Part
+from samewho.corpus.corpus import Corpus
+from samewho.corpus.review import answer
 from samewho.export.records import document_record
 from samewho.pipeline.stored_settings import stored_settings
+from samewho.query import entities as query_entities
+from samewho.query import review
+from samewho.query.parts import Part
 from samewho.store import Store
 
 # Some thirty pages, which take a few seconds.
@@ -44,7 +46,7 @@ class Trial(NamedTuple):
 class Explorer:
     def __init__(self, path: Path, author: str | None = None) -> None:
         self.path, self.author = path, author
-        self.queue = reviewing.Queue(self.reading)
+        self.queue = review.Queue(self.reading)
         self._trying = threading.Lock()
 
     @contextmanager
@@ -61,28 +63,28 @@ class Explorer:
         self.queue.rank()
         with self.reading() as store:
             for id in self.queue.page(store, None, 0, 3).items:
-                reviewing.question(store, id)
+                review.question(store, id)
 
-    def correct(self, wish: Correction) -> Decision:
+    def correct(self, correction: Correction) -> Decision:
         """Returns the decision that was made, or undone."""
-        if wish.action not in ACTIONS:
-            raise InputError(f"{wish.action!r:.40} is not an action; use one of {', '.join(ACTIONS)}")
-        author, note = wish.author or self.author, wish.note or None
+        if correction.action not in ACTIONS:
+            raise InputError(f"{correction.action!r:.40} is not an action; use one of {', '.join(ACTIONS)}")
+        author, note = correction.author or self.author, correction.note or None
         with closing(Store(self.path)) as store, store.writer():
             corpus = Corpus(store)
-            if wish.action == "undo":
-                return corpus.undo(wish.decision, author=author)
-            if wish.action in ("same", "different"):
-                return reviewing.answer(store, wish.question, wish.action == "same", author, note)
-            entities = [exploring.entity(store, id) for id in wish.entities]
-            if wish.action == "merge":
+            if correction.action == "undo":
+                return corpus.undo(correction.decision, author=author)
+            if correction.action in ("same", "different"):
+                return answer(store, correction.question, correction.action == "same", author, note)
+            entities = [query_entities.by_id(store, id) for id in correction.entities]
+            if correction.action == "merge":
                 corpus.merge(*entities, author=author, note=note)
             elif len(entities) != 1:
-                raise InputError(f"{wish.action} takes one entity, and {len(entities)} were given")
-            elif wish.action == "split":
-                corpus.split(entities[0], wish.documents, author=author, note=note)
-            elif wish.action == "rename":
-                corpus.rename(entities[0], wish.name, author=author, note=note)
+                raise InputError(f"{correction.action} takes one entity, and {len(entities)} were given")
+            elif correction.action == "split":
+                corpus.split(entities[0], correction.documents, author=author, note=note)
+            elif correction.action == "rename":
+                corpus.rename(entities[0], correction.name, author=author, note=note)
             else:
                 corpus.reject(entities[0], author=author, note=note)
             return store.decisions.get([store.decisions.next_number() - 1])[0]
@@ -100,10 +102,11 @@ class Explorer:
             raise InputError(f"{lang!r:.40} is not a language; use one of {', '.join(LANGUAGES)}")
         with self.reading() as store:
             settings = stored_settings(store)
-        with self._trying, resolve([], jobs=1) as corpus:
+        with self._trying, closing(Store(None, create=True)) as scratch:
+            corpus = Corpus(scratch)
             report = corpus.add([text], lang=chosen, jobs=1, chains=settings.chains, model=settings.models)
             if report.skipped:
                 raise InputError(f"the text was not read: {report.skipped[0].reason}")
             document = corpus.documents[0]
             part = Part(document, 0, len(document.text), {entity.id: entity.name for entity in corpus.entities})
-            return Trial(part, document_record(document, entities_in(corpus._store, document)))
+            return Trial(part, document_record(document, query_entities.in_document(scratch, document)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,6 +29,10 @@ def iso_date(text: str) -> str | None:
     except ValueError:
         return None
     return "-".join(filter(None, found.groups()))
+
+
+def date_of(metadata: Mapping[str, object]) -> str | None:
+    return iso_date(str(metadata.get("date"))[:11])
 
 
 def _keys(first: str, last: str, length: int) -> list[str] | None:

@@ -1,0 +1,54 @@
+"""The mentions of a document, each with its entity."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from samewho.core import Document, Mention
+from samewho.store import Store
+from samewho.store.database import AMONG, listed
+
+_MENTIONS = """
+    SELECT m.start, m."end", m.kind, m.type, m.name_start, m.name_end, m.chain, members.entity, members.decision
+    FROM mentions m LEFT JOIN members ON members.summary = m.summary
+    WHERE m.document = ?"""
+
+
+def _with_mentions(
+    store: Store, number: int, document: Document, condition: str, *values: object, most: int = -1
+) -> Document:
+    """`number` is the document's own in the store."""
+    rows = store.execute(f"{_MENTIONS} AND {condition} ORDER BY position LIMIT ?", number, *values, most)
+    mentions = [
+        Mention(
+            start=start,
+            end=end,
+            kind=kind,
+            type=type,
+            name_span=None if name_start is None else (name_start, name_end),
+            chain=chain,
+            entity=entity,
+            decision=decision,
+            document=document.id,
+            text=document.text[start:end],
+        )
+        for start, end, kind, type, name_start, name_end, chain, entity, decision in rows
+    ]
+    return replace(document, mentions=tuple(mentions))
+
+
+def with_all(store: Store, number: int, document: Document) -> Document:
+    return _with_mentions(store, number, document, "true")
+
+
+def with_those_between(store: Store, number: int, document: Document, start: int, end: int) -> Document:
+    return _with_mentions(store, number, document, 'm."end" > ? AND m.start < ?', start, end)
+
+
+def with_those_of_entity(store: Store, number: int, document: Document, entity: str) -> Document:
+    return _with_mentions(store, number, document, "+entity = ?", entity)
+
+
+def with_those_of_summaries(
+    store: Store, number: int, document: Document, summaries: Sequence[int], most: int
+) -> Document:
+    return _with_mentions(store, number, document, f"m.summary {AMONG}", listed(summaries), most=most)

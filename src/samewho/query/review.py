@@ -1,0 +1,126 @@
+"""The review queue: questions about doubtful merges and near misses."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+from typing import NamedTuple, get_args
+
+from samewho.core import Entity, InputError, NotFoundError, StoreError
+from samewho.core.batches import batched
+from samewho.entities.clustering import spread
+from samewho.entities.explanation import Reason
+from samewho.query import entities, review_ranking
+from samewho.query.appearances import Appearance, appearance_of, count_documents
+from samewho.query.explanations import evidence_on
+from samewho.query.paging import Page
+from samewho.query.review_ranking import QuestionKind, UncertainPair
+from samewho.store import Store
+
+# The queue holds this many open questions, and fills up again as they are answered.
+MOST_QUESTIONS = 1000
+# A request waits this long for a new ranking, and then makes do with the last one.
+_PATIENCE_SECONDS = 0.05
+# Each side is shown with passages from this many documents.
+_EXAMPLES = 3
+_ID = re.compile(r"(merge|miss)-(\d{1,15})-(\d{1,15})", re.ASCII)
+
+
+class Side(NamedTuple):
+    entity: Entity
+    # As it is written in the first example.
+    name: str
+    document_count: int
+    examples: list[Appearance]
+
+
+class Question(NamedTuple):
+    """In a merge both sides are parts of one entity, and the first is the uncertain part."""
+
+    id: str
+    kind: QuestionKind
+    confidence: float | None
+    sides: tuple[Side, Side]
+    reasons: tuple[Reason, ...]
+
+
+def id_of(pair: UncertainPair) -> str:
+    return "-".join(map(str, pair))
+
+
+class Queue:
+    """Ranking reads the whole store, so it is kept until the store changes. What is still open is read each time."""
+
+    def __init__(self, reading: Callable[[], AbstractContextManager[Store]]) -> None:
+        self._reading = reading
+        self._ranked: list[UncertainPair] = []
+        self._stamp: object = None
+        self._ranking: threading.Thread | None = None
+        self._lock = threading.Lock()
+
+    def rank(self) -> None:
+        with self._reading() as store:
+            self._ranked, self._stamp = review_ranking.ranked(store), review_ranking.stamp(store)
+
+    def _rank_quietly(self) -> None:
+        # The next request that reads the store meets the same error, and reports it.
+        with suppress(StoreError):
+            self.rank()
+
+    def _refresh(self, store: Store) -> None:
+        with self._lock:
+            if review_ranking.stamp(store) == self._stamp:
+                return
+            if self._ranking is None or not self._ranking.is_alive():
+                self._ranking = threading.Thread(target=self._rank_quietly, daemon=True)
+                self._ranking.start()
+            ranking = self._ranking
+        ranking.join(_PATIENCE_SECONDS if self._ranked else None)
+
+    def page(self, store: Store, kind: str | None, offset: int, limit: int) -> Page[str]:
+        """The ids of open questions."""
+        if kind not in (None, *get_args(QuestionKind)):
+            raise InputError(f"{kind!r:.40} is not a kind of question; use merge or miss")
+        self._refresh(store)
+        found: list[UncertainPair] = []
+        for batch in batched((pair for pair in self._ranked if kind in (None, pair.kind)), lambda _: 1, 500):
+            found += review_ranking.still_open(store, batch)
+            if len(found) >= MOST_QUESTIONS:
+                break
+        del found[MOST_QUESTIONS:]
+        return Page([id_of(pair) for pair in found[offset : offset + limit]], len(found), offset, limit)
+
+
+class OpenQuestion(NamedTuple):
+    """For each side: its entity, and its summaries."""
+
+    pair: UncertainPair
+    entities: list[Entity]
+    sides: list[list[int]]
+
+
+def open_question(store: Store, id: str) -> OpenQuestion:
+    parts = _ID.fullmatch(id)
+    pair = parts and UncertainPair("merge" if parts[1] == "merge" else "miss", int(parts[2]), int(parts[3]))
+    if not pair or pair.first == pair.second or not review_ranking.still_open(store, [pair]):
+        raise NotFoundError(f"{id!r:.60} is no open question; perhaps it has been answered, so go on with the queue")
+    one, two = entities.of_summary(store, pair.first), entities.of_summary(store, pair.second)
+    first = review_ranking.part(store, pair) if pair.kind == "merge" else store.entities.summaries_of(one.id)
+    return OpenQuestion(pair, [one, two], [first, sorted(set(store.entities.summaries_of(two.id)) - set(first))])
+
+
+def _side(store: Store, entity: Entity, summaries: Sequence[int], shown: int, whole: bool) -> Side:
+    others = [n for n in summaries if n != shown]
+    examples = [appearance_of(store, n) for n in (shown, *spread(others[::-1], _EXAMPLES - 1))]
+    name = store.clusters.load([shown], contexts=False)[0].unpack().summary.name
+    count = entity.document_count if whole else count_documents(store, summaries)
+    return Side(entity, name, count, examples)
+
+
+def question(store: Store, id: str) -> Question:
+    pair, found, sides = open_question(store, id)
+    shown = [pair.first, pair.second]
+    first, second = (_side(store, found[n], sides[n], shown[n], pair.kind == "miss") for n in (0, 1))
+    confidence = review_ranking.confidence(store, pair) if pair.kind == "merge" else None
+    reasons = evidence_on(store, *store.clusters.members(shown))
+    return Question(id, pair.kind, confidence, (first, second), tuple(reasons))

@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 from recipes.datasets import AnalysisCache, gold_rows
 from samewho.core import Settings
 from samewho.core.crocs import CrocsSettings
-from samewho.entities.crocs import cluster_as_published
 from samewho.knowledge import THETA
+from samewho.papers.crocs import cluster_as_published
 from samewho.pipeline.in_memory import members_of
 from samewho.scoring.metrics import score_chains
 from samewho.training.tuning import folds_of, line_search

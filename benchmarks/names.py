@@ -14,7 +14,8 @@ from pathlib import Path
 from rapidfuzz import fuzz, utils
 
 from recipes.names.pairs import FILES, ancora_pairs, labelled_pairs
-from samewho.names import compare, match
+from samewho import match
+from samewho.names import compare
 
 
 def logic_v2(pairs):

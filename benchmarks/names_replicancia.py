@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from recipes.names.pairs import ancora_documents
-from samewho.names.replicancia import classes
+from samewho.papers.replicancia import classes
 from samewho.scoring.replicancia import NameCounts, replicancia
 
 

@@ -3,20 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from samewho.core import Document, Entity, Mention, SamewhoError
+from samewho.core.display import use_renderer
+
 if TYPE_CHECKING:
-    from samewho.core import Document, Entity, Mention, SamewhoError
     from samewho.corpus.corpus import Corpus, open, resolve
     from samewho.corpus.linking import link
-    from samewho.names import match
+    from samewho.corpus.matching import match
 
 __all__ = ["Corpus", "Document", "Entity", "Mention", "SamewhoError", "link", "match", "open", "resolve"]
 
-# Each name is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
+# Each of these is imported when it is first used, so that `import samewho` and `--help` cost next to nothing.
 _HOMES = {
     **dict.fromkeys(("Corpus", "open", "resolve"), "samewho.corpus.corpus"),
-    **dict.fromkeys(("Document", "Entity", "Mention", "SamewhoError"), "samewho.core"),
     "link": "samewho.corpus.linking",
-    "match": "samewho.names",
+    "match": "samewho.corpus.matching",
 }
 
 
@@ -28,3 +29,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+def _notebook_html(value: Document | Entity) -> str:
+    from samewho.export.html.notebook import notebook_html
+
+    return notebook_html(value)
+
+
+use_renderer(_notebook_html)

@@ -14,13 +14,13 @@ from scipy.stats import norm
 from samewho.core import InputError, SamewhoError
 from samewho.core.crocs import CrocsSettings
 from samewho.core.summary import Link, Member, Neighbour, Statistics, Summary
-from samewho.entities.crocs import cluster_as_published
-from samewho.entities.crocs.semsums import Semsum, semsum
-from samewho.entities.crocs.similarity import Similarities
-from samewho.entities.crocs.splitting import MOST_UNSAMPLED, top_down
-from samewho.entities.crocs.stopping import bic, worth_splitting
 from samewho.lexicon.terms import terms
 from samewho.names.phrases import partial_match, positions
+from samewho.papers.crocs import cluster_as_published
+from samewho.papers.crocs.semsums import Semsum, semsum
+from samewho.papers.crocs.similarity import Similarities
+from samewho.papers.crocs.splitting import MOST_UNSAMPLED, top_down
+from samewho.papers.crocs.stopping import bic, worth_splitting
 
 EVEN = Statistics(100, {})
 VARIANTS = [(method, sampled) for method in ("spectral", "metis", "kmeans") for sampled in (True, False)]

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samewho import match
 from samewho.core import TYPES, InputError
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import fold
-from samewho.names import Aliases, NameIndex, ambiguity, compare, keys, match, normal_form, postings, relation
+from samewho.names import Aliases, NameIndex, ambiguity, compare, keys, normal_form, postings, relation
 from samewho.names.person_name import read_any_person, read_person
 
 REVERSE = {"short": "long", "long": "short"}

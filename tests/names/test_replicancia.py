@@ -4,8 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samewho.names import Aliases, LearnedPairs
-from samewho.names.replicancia import analyse, classes, initials_filter, replicantes, rule, unfiltered_rule
+from samewho.names import Aliases
+from samewho.papers.replicancia import (
+    LearnedPairs,
+    analyse,
+    classes,
+    initials_filter,
+    replicantes,
+    rule,
+    unfiltered_rule,
+)
 from samewho.scoring.replicancia import NameCounts, replicancia
 
 WORDS = [

@@ -45,8 +45,8 @@ def match(
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each pair.")] = False,
 ) -> None:
     """Tell whether two names are variants of one name."""
-    from samewho.corpus.pairs import kept_pairs
-    from samewho.names.matching import match_learning
+    from samewho.corpus.matching import match_learning
+    from samewho.corpus.name_pairs import kept_pairs
     from samewho.read.name_pairs import read_aliases, read_pairs
 
     names = names or []

@@ -2,7 +2,15 @@
 
 
 class SamewhoError(Exception):
-    """The base of every error that samewho raises on purpose."""
+    """The base of every error that samewho raises on purpose. Its message gives the value, the cause and the remedy.
+
+    Example:
+        >>> try:
+        ...     samewho.open("missing.db")
+        ... except samewho.SamewhoError as error:
+        ...     print(error)
+        missing.db does not exist; make it with `samewho resolve INPUT -o missing.db`
+    """
 
 
 class InputError(SamewhoError, ValueError):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from samewho.core.decisions import Decision
+from samewho.core.display import as_html
 from samewho.core.summary import Context
 from samewho.core.text import Document, EntityType, Mention
 
@@ -29,19 +30,35 @@ class Analysis:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entity:
-    """One person, organisation, place or other named thing, across the corpus."""
+    """One person, organisation, place or other named thing, across the corpus.
+
+    Attributes:
+        id: It lasts as the corpus grows, and after a merge it leads to the entity that took its place.
+        name: The one that most documents give in full, unless a person chose another.
+        type: "PER", "ORG", "LOC" or "MISC".
+        aliases: Every spelling, the commonest first.
+        keyphrases: The descriptions and the nearby names that tell it from its namesakes.
+        kb_id: Its match in a knowledge base, or None.
+        description: What that knowledge base says of it, or None.
+        document_count: How many documents mention it.
+        mention_count: How many mentions it has, pronouns included.
+        decisions: The corrections that people have made to it, the oldest first.
+
+    Example:
+        >>> entity = corpus.entity("Ilse Varnhagen")
+        >>> entity.type, sorted({mention.document for mention in entity.mentions})
+        ('PER', ['a', 'b'])
+    """
 
     id: str
     name: str
     type: EntityType
-    # Every spelling, the commonest first.
     aliases: tuple[str, ...] = ()
     keyphrases: tuple[str, ...] = ()
     kb_id: str | None = None
     description: str | None = None
     document_count: int = 0
     mention_count: int = 0
-    # The corrections that people have made to it, the oldest first.
     decisions: tuple[Decision, ...] = ()
     _mentions: Callable[[str], Sequence[Mention]] | None = field(default=None, repr=False, compare=False)
     # Its first few documents, each with only this entity's mentions.
@@ -49,13 +66,11 @@ class Entity:
 
     @property
     def mentions(self) -> Sequence[Mention]:
-        """Read from the store when asked for, in the order of the documents."""
+        """Its mentions, read from the open store when asked for, in the order of the documents."""
         return self._mentions(self.id) if self._mentions else ()
 
     def _repr_html_(self) -> str:
-        from samewho.export.html.notebook import entity_html
-
-        return entity_html(self, self._excerpts(self.id) if self._excerpts else ())
+        return as_html(self)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from samewho.core.display import as_html
+
 Lang = Literal["en", "es"]
 Kind = Literal["name", "nominal", "pronoun", "zero"]
 EntityType = Literal["PER", "ORG", "LOC", "MISC"]
@@ -16,7 +18,25 @@ TYPES: tuple[EntityType, ...] = get_args(EntityType)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mention:
-    """A phrase that refers to something: the half-open range [start, end) of code points in a document's text."""
+    """A phrase that refers to something.
+
+    Attributes:
+        start: Where it begins in its document's text, in code points.
+        end: Just past its last code point.
+        kind: "name", "nominal", "pronoun", or "zero" for a dropped subject, which has the span of its verb.
+        type: "PER", "ORG", "LOC" or "MISC". Something without a name may have None.
+        name_span: The start and the end of the name that heads it, if one does.
+        chain: A number that the document's mentions of one thing share.
+        entity: The id of its entity. None if its chain has no name, or a person rejected the entity.
+        decision: The number of the person's decision that put it in its entity, or in none.
+        document: Its document's id.
+        text: Its own text.
+
+    Example:
+        >>> mention = corpus.document("a").mentions[0]
+        >>> mention.text, mention.start, mention.kind
+        ('Ilse Varnhagen', 0, 'name')
+    """
 
     start: int
     end: int
@@ -25,7 +45,6 @@ class Mention:
     name_span: Span | None = None
     chain: int = 0
     entity: str | None = None
-    # The number of the person's decision that put it in its entity, or in none.
     decision: int | None = None
     document: str = ""
     text: str = ""
@@ -33,7 +52,20 @@ class Mention:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    """A text, never altered once read. `source` says where it came from; `lang` is None until it is known."""
+    """A text and its mentions. In a notebook it displays itself with them highlighted.
+
+    Attributes:
+        id: Its own in the corpus.
+        text: Never altered once read.
+        lang: "en" or "es". None until it is known.
+        source: Where it came from.
+        metadata: What else its file or its record gave, such as a "title" or a "date".
+        mentions: In the order of the text.
+
+    Example:
+        >>> corpus.document("a").text
+        'Ilse Varnhagen runs the Corvane Institute.'
+    """
 
     id: str
     text: str
@@ -43,12 +75,21 @@ class Document:
     mentions: tuple[Mention, ...] = ()
 
     def _repr_html_(self) -> str:
-        from samewho.export.html.notebook import document_html
-
-        return document_html(self)
+        return as_html(self)
 
     def page_at(self, offset: int) -> int | None:
-        """The page of a PDF, counted from 1, that holds this offset of the text. None where there are no pages."""
+        """Finds the page of a PDF that holds a place in the text.
+
+        Args:
+            offset: The place, such as a mention's `start`.
+
+        Returns:
+            The page, counted from 1. None where there are no pages.
+
+        Example:
+            >>> samewho.Document(id="a", text="One. Two.", metadata={"page_starts": [0, 5]}).page_at(6)
+            2
+        """
         starts = self.metadata.get("page_starts")
         try:
             return bisect_right(starts, offset) or None if isinstance(starts, list) else None

@@ -52,7 +52,7 @@ def settings_of(options: Options, earlier: Settings | None = None) -> Settings:
     if crocs:
         chosen.setdefault("lean", 0.0)
     if crocs and crocs.method == "metis":
-        from samewho.entities.crocs.metis import pymetis
+        from samewho.papers.crocs.metis import pymetis
 
         pymetis()
     models, kb = _paths(chosen.pop("model", ())) or saved.models, _paths(chosen.pop("kb", ())) or saved.kb

@@ -28,7 +28,7 @@ class Identity:
     def __init__(self, places: Places | None) -> None:
         self._places = places
         self.place_of = lru_cache(maxsize=1 << 14)(self._place_of)
-        self.twin = lru_cache(maxsize=1 << 14)(self._twin)
+        self.counterpart = lru_cache(maxsize=1 << 14)(self._counterpart)
 
     def _place_of(self, record: Record) -> str | None:
         """The gazetteer's id for a record, found by linking the record as if it were a small document."""
@@ -63,7 +63,7 @@ class Identity:
                 return None if outside or (place.kind == "city" and candidate.confidence < 0.3) else candidate.record.id
         return None
 
-    def _twin(self, record: Record, home: KnowledgeBase | None, source: KnowledgeBase) -> Record | None:
+    def _counterpart(self, record: Record, home: KnowledgeBase | None, source: KnowledgeBase) -> Record | None:
         """The source's record for a thing of another knowledge base; `home` is None for the gazetteer."""
         for key in record.identifiers():
             if found := source.identified(key):

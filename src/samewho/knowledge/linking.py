@@ -50,7 +50,7 @@ class Knowledge:
             summaries = (summary for context in contexts for summary in context.summaries)
             if matcher.source.prepare((name, each.lang) for each in summaries for name in query_names(each)):
                 matcher.forget()
-                self.identity.twin.cache_clear()
+                self.identity.counterpart.cache_clear()
         return [self._rank_document(context) for context in contexts]
 
     def _rank_document(self, context: Context) -> list[Ranking]:
@@ -86,16 +86,16 @@ class Knowledge:
         record, confidence = best.record, best.confidence
         home = self.sources[number] if number < len(self.sources) else None
         if home and (place := self.identity.place_of(record)):
-            # One knowledge base may hold a place twice; the gazetteer's twin stands for both.
+            # One knowledge base may hold a place twice; the gazetteer's counterpart stands for both.
             located = next((each.record for each in ranking.places if each.record.id == place), None)
-            twin = located and self.identity.twin(located, None, home)
-            if twin and not (twin.wikipedia and record.wikipedia):
-                record = twin
+            counterpart = located and self.identity.counterpart(located, None, home)
+            if counterpart and not (counterpart.wikipedia and record.wikipedia):
+                record = counterpart
         likeliest = next((each.record.place for each in ranking.places[:1] if each.confidence >= THETA), None)
         country = likeliest.country if likeliest else ""
         for earlier, source in enumerate(self.sources[:number]):
-            if twin := self.identity.twin(record, home, source):
-                return _link(twin, self._id(twin, earlier), confidence, country)
+            if counterpart := self.identity.counterpart(record, home, source):
+                return _link(counterpart, self._id(counterpart, earlier), confidence, country)
         return _link(record, self._id(record, number), confidence, country)
 
     def _id(self, record: Record, number: int) -> str:

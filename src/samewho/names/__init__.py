@@ -4,15 +4,13 @@ from samewho.names.blocking import KEYS_VERSION, Keys, keys
 from samewho.names.commonness import ambiguity
 from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, normal_form, relation
 from samewho.names.index import NameIndex, shared_type
-from samewho.names.matching import match
-from samewho.names.pairs import Aliases, LearnedPairs
+from samewho.names.pairs import Aliases
 from samewho.names.result import Match, Relation
 
 __all__ = [
     "KEYS_VERSION",
     "Aliases",
     "Keys",
-    "LearnedPairs",
     "Match",
     "NameIndex",
     "Relation",
@@ -22,7 +20,6 @@ __all__ = [
     "is_plain_short_form",
     "keys",
     "looks_personal",
-    "match",
     "normal_form",
     "relation",
     "shared_type",

@@ -1,6 +1,5 @@
-"""Pairs of names that are known to match: the user's own, and those that Replicancia has learned."""
+"""Pairs of names that the user declares to match."""
 
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -9,8 +8,6 @@ from samewho.names.result import Match
 from samewho.names.words import split
 
 ALIAS = Match(True, 1.0, "alias", "equal")
-# About 30 MB when it is full.
-MOST_LEARNED = 100_000
 
 
 @lru_cache(maxsize=1 << 16)
@@ -47,35 +44,3 @@ class Aliases:
 
     def __len__(self) -> int:
         return len(self._pairs)
-
-
-class LearnedPairs:
-    """The paper's data base of replicantes. When it is full, the pair that has gone unused the longest is dropped.
-
-    Its rows are (name, name, rule), oldest first, and `LearnedPairs(list(learned))` is a copy.
-    """
-
-    def __init__(self, rows: Iterable[tuple[str, str, str]] = (), *, limit: int = MOST_LEARNED) -> None:
-        self._limit = limit
-        self._rules: OrderedDict[tuple[str, str], str] = OrderedDict()
-        for a, b, rule in rows:
-            self.learn(a, b, rule)
-
-    def learn(self, a: str, b: str, rule: str) -> None:
-        """The paper's `guarda_replicante`."""
-        self._rules[min(a, b), max(a, b)] = rule
-        if len(self._rules) > self._limit:
-            self._rules.popitem(last=False)
-
-    def recall(self, a: str, b: str) -> str | None:
-        """The paper's `replicante_guardado`."""
-        pair = min(a, b), max(a, b)
-        if pair in self._rules:
-            self._rules.move_to_end(pair)
-        return self._rules.get(pair)
-
-    def __iter__(self) -> Iterator[tuple[str, str, str]]:
-        return ((a, b, rule) for (a, b), rule in self._rules.items())
-
-    def __len__(self) -> int:
-        return len(self._rules)

@@ -9,7 +9,7 @@ from samewho.core.batches import batched
 from samewho.core.summary import Cluster, Statistics
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
-from samewho.entities.crocs import cluster_as_published
+from samewho.papers.crocs import cluster_as_published
 from samewho.pipeline.incremental import extended, to_compare
 from samewho.pipeline.joins import PairedNames, join_short_forms
 from samewho.pipeline.name_graph import keys_are_current, start_afresh, update_links

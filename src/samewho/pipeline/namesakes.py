@@ -14,12 +14,12 @@ from samewho.core.batches import batched
 from samewho.core.summary import Context, Summary
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
-from samewho.entities.crocs import cluster_as_published
 from samewho.entities.profiles import profile
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
 from samewho.names import compare
+from samewho.papers.crocs import cluster_as_published
 from samewho.pipeline.analysis import with_language
 from samewho.pipeline.in_memory import members_of
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser

@@ -1,6 +1,5 @@
 """How a document and an entity display themselves in a notebook."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from samewho.core import Document, Entity
@@ -10,11 +9,9 @@ from samewho.export.html import environment
 MOST_CHARACTERS = 20_000
 
 
-def document_html(document: Document) -> str:
-    shown = replace(document, mentions=tuple(m for m in document.mentions if m.start < MOST_CHARACTERS))
+def notebook_html(value: Document | Entity) -> str:
+    if isinstance(value, Entity):
+        excerpts = value._excerpts(value.id) if value._excerpts else ()
+        return environment().get_template("notebook_entity.html").render(entity=value, documents=excerpts)
+    shown = replace(value, mentions=tuple(m for m in value.mentions if m.start < MOST_CHARACTERS))
     return environment().get_template("notebook_document.html").render(document=shown, end=MOST_CHARACTERS)
-
-
-def entity_html(entity: Entity, documents: Sequence[Document]) -> str:
-    """The documents hold only this entity's mentions."""
-    return environment().get_template("notebook_entity.html").render(entity=entity, documents=documents)

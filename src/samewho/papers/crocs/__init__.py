@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from samewho.core.crocs import CrocsSettings
 from samewho.core.summary import Member, Statistics
-from samewho.entities.crocs.semsums import semsum, with_labels
-from samewho.entities.crocs.similarity import Similarities
-from samewho.entities.crocs.splitting import top_down
+from samewho.papers.crocs.semsums import semsum, with_labels
+from samewho.papers.crocs.similarity import Similarities
+from samewho.papers.crocs.splitting import top_down
 
 __all__ = ["cluster_as_published"]
 

@@ -5,8 +5,8 @@ import numpy as np
 from samewho.core import InputError
 from samewho.core.crocs import CrocsSettings
 from samewho.entities.bisection import Items, Similarity, diverse_sample, fold_in, k_means, sample_size, spectral
-from samewho.entities.crocs import metis
-from samewho.entities.crocs.stopping import worth_splitting
+from samewho.papers.crocs import metis
+from samewho.papers.crocs.stopping import worth_splitting
 
 # All pairs of this many summaries take 3 GB, and their spectrum minutes.
 MOST_UNSAMPLED = 10_000

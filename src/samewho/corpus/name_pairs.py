@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from samewho.names import Aliases, LearnedPairs
+from samewho.names import Aliases
+from samewho.papers.replicancia import LearnedPairs
 from samewho.store import Store
 
 

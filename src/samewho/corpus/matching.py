@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from samewho.core import LANGUAGES, TYPES, InputError
-from samewho.names import replicancia
-from samewho.names.pairs import ALIAS, Aliases, LearnedPairs
+from samewho.names.pairs import ALIAS, Aliases
 from samewho.names.resemblance import compare_closely
 from samewho.names.result import DIFFERENT, Match
+from samewho.papers import replicancia
+from samewho.papers.replicancia import LearnedPairs
 
 # Far above any real name, and above 200 long words.
 MAX_CHARACTERS = 10_000
@@ -52,11 +53,26 @@ def match(
     type: str | None = None,
     aliases: Aliases | Iterable[tuple[str, str]] | None = None,
 ) -> Match:
-    """Tells whether two names are variants of one name. The result is true if they are.
+    """Tells whether two names are variants of one name.
 
-    `strict` applies the four rules of Replicancia alone, and scores 1 or 0. `type` is "PER", "ORG", "LOC" or "MISC";
-    without it, the look of the names decides. `lang` is "en" or "es"; the rules of both apply either way. `aliases` are
-    pairs of names that match whatever the rules say.
+    Args:
+        a: A name.
+        b: Another name.
+        strict: Whether to apply the four rules of Replicancia alone, which score 1 or 0.
+        lang: "en" or "es". The rules of both apply either way.
+        type: "PER", "ORG", "LOC" or "MISC". Without it, the look of the names decides.
+        aliases: Pairs of names that match whatever the rules say.
+
+    Returns:
+        A result that is true if they match, with its `score`, the `rule` that joined them, and their `relation`.
+
+    Raises:
+        SamewhoError: A name is empty or too long, or an option cannot be used.
+
+    Example:
+        >>> found = samewho.match("Aznar", "José María Aznar")
+        >>> bool(found), found.relation
+        (True, 'short')
     """
     return match_learning(a, b, strict, lang, type, aliases, None)
 

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 
 from samewho.core.summary import Statistics
 from samewho.entities.bisection import Items, Matrix
-from samewho.entities.crocs.semsums import Phrase, Semsum
 from samewho.names.phrases import partial_match, positions
+from samewho.papers.crocs.semsums import Phrase, Semsum
 
 Key = TypeVar("Key", bound=Hashable)
 

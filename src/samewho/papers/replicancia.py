@@ -5,16 +5,51 @@ It is reflexive and symmetric, and not transitive. `docs/names.md` says how the 
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, fold
-from samewho.names.pairs import Aliases, LearnedPairs
+from samewho.names.pairs import Aliases
 
 _LEXEME = re.compile(r"[^\W_]+(?:'[^\W_]+)*|&")
 # In a name such as "JM Pacheco", a run of at most this many capitals may be initials.
 _LONGEST_INITIALS = 4
+# The learned pairs take about 30 MB when they are this many.
+MOST_LEARNED = 100_000
+
+
+class LearnedPairs:
+    """The paper's data base of replicantes. When it is full, the pair that has gone unused the longest is dropped.
+
+    Its rows are (name, name, rule), oldest first, and `LearnedPairs(list(learned))` is a copy.
+    """
+
+    def __init__(self, rows: Iterable[tuple[str, str, str]] = (), *, limit: int = MOST_LEARNED) -> None:
+        self._limit = limit
+        self._rules: OrderedDict[tuple[str, str], str] = OrderedDict()
+        for a, b, rule in rows:
+            self.learn(a, b, rule)
+
+    def learn(self, a: str, b: str, rule: str) -> None:
+        """The paper's `guarda_replicante`."""
+        self._rules[min(a, b), max(a, b)] = rule
+        if len(self._rules) > self._limit:
+            self._rules.popitem(last=False)
+
+    def recall(self, a: str, b: str) -> str | None:
+        """The paper's `replicante_guardado`."""
+        pair = min(a, b), max(a, b)
+        if pair in self._rules:
+            self._rules.move_to_end(pair)
+        return self._rules.get(pair)
+
+    def __iter__(self) -> Iterator[tuple[str, str, str]]:
+        return ((a, b, rule) for (a, b), rule in self._rules.items())
+
+    def __len__(self) -> int:
+        return len(self._rules)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""The published methods, as their papers describe them."""

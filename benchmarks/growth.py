@@ -20,9 +20,10 @@ from yardstick_sets import answering, gold_path, load_yardstick
 import samewho
 from samewho.core import Settings
 from samewho.export.records import mention_record
-from samewho.pipeline.crossing import Crossing
-from samewho.pipeline.progress import Progress
+from samewho.pipeline.clustering import update_entities
+from samewho.pipeline.stage import Stage
 from samewho.pipeline.workers import Workers
+from samewho.query.documents import by_id
 from samewho.store import Store
 
 SETS = ("meantime-en", "meantime-es", "ecbplus", "john-smith")
@@ -31,7 +32,7 @@ ADDED = 20
 
 
 def score(yardstick, store: Store, documents: list[dict]) -> float:
-    found = [list(map(mention_record, store.documents.get(f"d{n}").mentions)) for n in range(len(documents))]
+    found = [list(map(mention_record, by_id(store, f"d{n}").mentions)) for n in range(len(documents))]
     if "gold" not in documents[0]:
         return yardstick.entities(answering(found), documents)[0]
     labels = [yardstick.label(n, d["mentions"][0], found[n]) for n, d in enumerate(documents)]
@@ -49,7 +50,7 @@ def batches(data: Path, names: list[str]) -> None:
         whole, grown = samewho.resolve(records, jobs=1)._store, Store(None, create=True)
         for start in range(BATCHES):
             grown.versions.put([(whole.versions.analysis(record["id"]), b"") for record in records[start::BATCHES]])
-            Crossing(grown, Settings(), Workers(1), Progress()).run()
+            update_entities(Stage(grown, Settings(), Workers(1)))
         at_once, in_batches = (score(yardstick, store, documents) for store in (whole, grown))
         print(f"{name:15}{at_once:7.1f}  {in_batches:13.1f}", flush=True)
 

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, utils
 
-from samewho.names import compare, match
-from samewho.training.names_pairs import FILES, ancora_pairs, labelled_pairs
+from recipes.names.pairs import FILES, ancora_pairs, labelled_pairs
+from samewho import match
+from samewho.names import compare
 
 
 def logic_v2(pairs):

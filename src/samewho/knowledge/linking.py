@@ -9,9 +9,9 @@ from samewho.core.summary import Context, Link, Summary
 from samewho.knowledge.gazetteer import open_gazetteer
 from samewho.knowledge.identity import Identity
 from samewho.knowledge.index import Index
-from samewho.knowledge.matching import Matcher, Source, Text, query_names
+from samewho.knowledge.matching import KnowledgeBase, Matcher, Text, query_names
 from samewho.knowledge.places import Places
-from samewho.knowledge.ranking import Candidate, Weights, fitted_weights, rank
+from samewho.knowledge.ranking import LinkCandidate, Weights, fitted_weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme, unique
 
 # The paper's θ, and its own choice. A confidence is a probability, and never quite 1, so θ = 1 means no knowledge base.
@@ -25,15 +25,15 @@ DEFAULT, NONE, WIKIDATA = "default", "none", "wikidata"
 class Ranking:
     """A summary's candidates, the best first: in each of the user's knowledge bases, and in the gazetteer."""
 
-    records: list[list[Candidate]]
-    places: list[Candidate]
+    records: list[list[LinkCandidate]]
+    places: list[LinkCandidate]
 
 
 class Knowledge:
     """The user's knowledge bases, in order of precedence, and after them the gazetteer."""
 
     def __init__(
-        self, sources: Sequence[Source], gazetteer: Index | None, weights: Mapping[str, Weights] | None = None
+        self, sources: Sequence[KnowledgeBase], gazetteer: Index | None, weights: Mapping[str, Weights] | None = None
     ) -> None:
         self.sources, self._gazetteer = list(sources), gazetteer
         self.weights = weights or fitted_weights()
@@ -50,7 +50,7 @@ class Knowledge:
             summaries = (summary for context in contexts for summary in context.summaries)
             if matcher.source.prepare((name, each.lang) for each in summaries for name in query_names(each)):
                 matcher.forget()
-                self.identity.twin.cache_clear()
+                self.identity.counterpart.cache_clear()
         return [self._rank_document(context) for context in contexts]
 
     def _rank_document(self, context: Context) -> list[Ranking]:
@@ -61,7 +61,9 @@ class Knowledge:
             for summary, places in zip(context.summaries, located, strict=True)
         ]
 
-    def _rank_records(self, matcher: Matcher, summary: Summary, text: Text, places: list[Candidate]) -> list[Candidate]:
+    def _rank_records(
+        self, matcher: Matcher, summary: Summary, text: Text, places: list[LinkCandidate]
+    ) -> list[LinkCandidate]:
         candidates = matcher.candidates(summary, text)
         if places:
             confidences = {each.record.id: each.confidence for each in places}
@@ -84,16 +86,16 @@ class Knowledge:
         record, confidence = best.record, best.confidence
         home = self.sources[number] if number < len(self.sources) else None
         if home and (place := self.identity.place_of(record)):
-            # One knowledge base may hold a place twice; the gazetteer's twin stands for both.
+            # One knowledge base may hold a place twice; the gazetteer's counterpart stands for both.
             located = next((each.record for each in ranking.places if each.record.id == place), None)
-            twin = located and self.identity.twin(located, None, home)
-            if twin and not (twin.wikipedia and record.wikipedia):
-                record = twin
+            counterpart = located and self.identity.counterpart(located, None, home)
+            if counterpart and not (counterpart.wikipedia and record.wikipedia):
+                record = counterpart
         likeliest = next((each.record.place for each in ranking.places[:1] if each.confidence >= THETA), None)
         country = likeliest.country if likeliest else ""
         for earlier, source in enumerate(self.sources[:number]):
-            if twin := self.identity.twin(record, home, source):
-                return _link(twin, self._id(twin, earlier), confidence, country)
+            if counterpart := self.identity.counterpart(record, home, source):
+                return _link(counterpart, self._id(counterpart, earlier), confidence, country)
         return _link(record, self._id(record, number), confidence, country)
 
     def _id(self, record: Record, number: int) -> str:
@@ -124,7 +126,7 @@ def _link(record: Record, id: str, confidence: float, country: str) -> Link:
     )
 
 
-def _open_source(spec: str) -> Source:
+def _open_source(spec: str) -> KnowledgeBase:
     if spec == WIKIDATA:
         from samewho.knowledge.live import LiveWikidata
 

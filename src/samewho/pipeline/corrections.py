@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from samewho.core import Entity, InputError, NotFoundError, StoreError
-from samewho.core.decisions import Decision, DecisionKind, Ruling
+from samewho.core.decisions import Constraint, Decision, DecisionKind
 from samewho.entities.constraints import contradicted
-from samewho.pipeline.crossing import Crossing
+from samewho.pipeline.clustering import update_entities
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.remembered import remembered
 from samewho.pipeline.stage import Stage
+from samewho.pipeline.stored_settings import stored_settings
 from samewho.pipeline.workers import Workers
 from samewho.read.decoding import storable
 from samewho.store import Store
@@ -49,6 +49,10 @@ def _titled(entity: Entity) -> str:
     return f"{entity.name} [{entity.id}]"
 
 
+def _documents(count: int) -> str:
+    return f"{count} document{'s' * (count != 1)}"
+
+
 def _stored_id(store: Store, key: str) -> str | None:
     """A document is given by its id or, if it is a whole file, by any spelling of its path."""
     if storable(key) in store.documents:
@@ -66,16 +70,30 @@ def _no_document(store: Store, key: str) -> NotFoundError:
     )
 
 
+def _with_contents(store: Store, key: str) -> list[str]:
+    """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
+    if (id := storable(key)) in store.documents:
+        source = store.documents.source_of(id)
+        return store.documents.read_from(source) if source.lower().endswith(".eml") else [id]
+    try:
+        path = Path(key).resolve()
+        if path.is_dir():
+            return [key]
+    except (OSError, ValueError, RuntimeError):
+        return [key]
+    return store.documents.read_from(storable(str(path))) or [key]
+
+
 def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
     with store.writer():
         with correcting(store), Workers(None) as workers:
-            found = {key: _stored_id(store, key) for key in documents}
+            found = {key: _stored_id(store, key) for given in documents for key in _with_contents(store, given)}
             for key in (key for key, id in found.items() if id is None):
                 raise _no_document(store, key)
             ids = list(dict.fromkeys(filter(None, found.values())))
             store.decisions.detach(ids)
             store.versions.remove(ids)
-            Crossing(store, remembered(store), workers, progress).run()
+            update_entities(Stage(store, stored_settings(store), workers, progress))
         if not store.purge_log():
             progress.note(f"the text stays in {store.name}-wal until every program that reads the store has closed it")
     return len(ids)
@@ -103,9 +121,18 @@ class Corrector:
         if not (leaving and staying):
             cause = "that is all" if leaving else "no document was given"
             raise InputError(f"{cause} of {_titled(entity)}; give only the documents that are about someone else")
-        count = len(set(documents))
-        description = f"split {count} document{'s' * (count != 1)} from {_titled(entity)}"
-        return self._decide("split", description, [sorted(staying), sorted(leaving)]), min(leaving)
+        return self.split_off(entity, sorted(staying), sorted(leaving), len(set(documents))), min(leaving)
+
+    def split_off(self, entity: Entity, staying: list[int], leaving: list[int], document_count: int) -> Decision:
+        return self._decide("split", f"split {_documents(document_count)} from {_titled(entity)}", [staying, leaving])
+
+    def confirm(self, entity: Entity, shown: int, part: list[int], document_count: int) -> Decision:
+        """Of the rest of the entity it binds only the summary that was `shown`: nobody has vouched for the others."""
+        return self._decide("merge", f"confirm {_documents(document_count)} in {_titled(entity)}", [[shown], part])
+
+    def keep_apart(self, entities: Sequence[Entity], first: list[int], second: list[int]) -> Decision:
+        """Like `confirm` it moves nothing, and is a decision all the same, which later runs keep."""
+        return self._decide("split", f"keep {_titled(entities[0])} apart from {_titled(entities[1])}", [second, first])
 
     def _summaries_at(self, entity: Entity, key: str) -> list[int]:
         id, offset = _stored_id(self.store, key), None
@@ -157,16 +184,16 @@ class Corrector:
         self, kind: DecisionKind, description: str, sides: list[list[int]], name: str | None = None
     ) -> Decision:
         store, summaries = self.store, [summary for side in sides for summary in side]
-        ruling = Ruling(store.decisions.next_number(), kind, sides, name)
+        constraint = Constraint(store.decisions.next_number(), kind, sides, name)
         decision = Decision(
-            number=ruling.number,
+            number=constraint.number,
             kind=kind,
             description=description,
             author=self._author(),
             time=_now(),
             note=self.note and storable(self.note),
             name=name,
-            overrides=tuple(contradicted(ruling, store.decisions.about(summaries))),
+            overrides=tuple(contradicted(constraint, store.decisions.about(summaries))),
         )
         store.decisions.add(decision, sides)
         store.entities.mark(summaries)
@@ -174,5 +201,5 @@ class Corrector:
         return decision
 
     def _apply(self, restored: Mapping[int, str]) -> None:
-        name_entities(Stage(self.store, remembered(self.store), Workers(1), Progress()), (), restored)
+        name_entities(Stage(self.store, stored_settings(self.store), Workers(1)), (), restored)
         self.store.settle()

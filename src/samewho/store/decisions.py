@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
 
-from samewho.core.decisions import Anchor, Decision, Ruling
+from samewho.core.decisions import Constraint, Decision
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"
@@ -39,29 +39,25 @@ class Decisions:
     def undo(self, number: int, author: str, time: str) -> None:
         self.db.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = ?", author, time, number)
 
-    def anchors(self, number: int) -> list[Anchor]:
-        sql = "SELECT side, document, start, name, entity FROM anchors WHERE decision = ? ORDER BY 1, 2, 3"
-        return list(map(Anchor._make, self.db.execute(sql, number)))
-
     def earlier_ids(self, number: int) -> dict[int, str]:
         """The entity that each of its summaries was in before it was made."""
         sql = "SELECT summary, entity FROM anchors WHERE decision = ? AND summary IS NOT NULL"
         return dict(self.db.execute(sql, number).fetchall())
 
-    def about(self, summaries: Collection[int]) -> list[Ruling]:
+    def about(self, summaries: Collection[int]) -> list[Constraint]:
         """The decisions in force that attach to any of these, the oldest first."""
         if not self.db.value(f"SELECT 1 FROM anchors WHERE {IN_FORCE}"):
             return []
         sql = f"SELECT DISTINCT decision FROM anchors WHERE summary {AMONG} AND {IN_FORCE}"
-        return [self._ruling(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
+        return [self._constraint(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
 
-    def _ruling(self, decision: Decision) -> Ruling:
+    def _constraint(self, decision: Decision) -> Constraint:
         sql = "SELECT side, summary FROM anchors WHERE decision = ? AND summary IS NOT NULL"
         sides: dict[int, list[int]] = {0: [], 1: []}
         for side, summary in self.db.execute(sql, decision.number):
             sides.setdefault(side, []).append(summary)
         renamed = decision.name and self.db.value("SELECT entity FROM anchors WHERE decision = ?", decision.number)
-        return Ruling(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
+        return Constraint(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
 
     def rejection_of(self, entity: str) -> Decision | None:
         sql = """SELECT * FROM decisions WHERE kind = 'reject' AND undone_at IS NULL

@@ -23,7 +23,7 @@ from samewho.language.candidates import find_candidates
 from samewho.language.pipelines import locate
 from samewho.pipeline.analysis import parser, shipped_model
 from samewho.training.alignment import align
-from samewho.training.corpora import ancora
+from recipes.chain_corpora import ancora
 
 link = linking.link
 

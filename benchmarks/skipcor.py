@@ -23,15 +23,15 @@ from samewho.chains.antecedents import neighbours
 from samewho.chains.linking import blocks, link_as_published
 from samewho.chains.merging import agglomerate
 from samewho.chains.schemes import Scheme
-from samewho.chains.skipcor import SKIPS, Sequences, SkipCor
+from samewho.papers.skipcor import SKIPS, Sequences, SkipCor
 from samewho.core import Lang
 from samewho.core.labelled import Labelled
 from samewho.pipeline.progress import Progress
 from samewho.read.labelled import read_labelled, read_litbank
 from samewho.scoring.metrics import score_chains
-from samewho.training.corpora import ancora, training_documents
-from samewho.training.examples import Lesson
-from samewho.training.published import SYSTEMS, System, gold_lessons, train_published
+from recipes.chain_corpora import ancora, training_documents
+from samewho.training.examples import Aligned
+from samewho.training.published import SYSTEMS, System, with_gold_mentions, train_published
 from samewho.training.run import parse_all, training_pool
 
 if TYPE_CHECKING:
@@ -80,31 +80,31 @@ def clusters(chains: Iterable[int]) -> list[list[int]]:
     return list(members.values())
 
 
-def score(lessons: Sequence[Lesson], answers: Iterable[Sequence[int]]) -> Scores:
+def score(corpus: Sequence[Aligned], answers: Iterable[Sequence[int]]) -> Scores:
     """Precision, recall and F1. Every mention counts, singletons too, as in the paper."""
-    found = score_chains((clusters(lesson.chains.tolist()) for lesson in lessons), map(clusters, answers))
+    found = score_chains((clusters(aligned.chains.tolist()) for aligned in corpus), map(clusters, answers))
     return {name: [100 * found[name].precision, 100 * found[name].recall, 100 * found[name].f1] for name in METRICS}
 
 
-def links(lesson: Lesson, skipcor: SkipCor) -> list[tuple[int, int]]:
-    mentions = lesson.mentions
+def links(aligned: Aligned, skipcor: SkipCor) -> list[tuple[int, int]]:
+    mentions = aligned.mentions
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions)
     for pairs in blocks(mentions, *neighbours(mentions, skipcor.skips)):
         skipcor.emit(sequences, pairs, emissions)
     return skipcor.links(emissions)
 
 
-def by_largest_skip(lessons: Sequence[Lesson], skipcor: SkipCor) -> list[Scores]:
+def by_largest_skip(corpus: Sequence[Aligned], skipcor: SkipCor) -> list[Scores]:
     """Each skip's CRF is independent of the others, so one decoding serves every largest skip."""
-    found = [(len(lesson.mentions), links(lesson, skipcor)) for lesson in lessons]
+    found = [(len(aligned.mentions), links(aligned, skipcor)) for aligned in corpus]
     return [
-        score(lessons, (agglomerate(count, [(i, j) for i, j in own if i - j - 1 <= skip]) for count, own in found))
+        score(corpus, (agglomerate(count, [(i, j) for i, j in own if i - j - 1 <= skip]) for count, own in found))
         for skip in skipcor.skips
     ]
 
 
-def evaluate(lessons: Sequence[Lesson], skipcor: SkipCor) -> Scores:
-    return score(lessons, (link_as_published(lesson.mentions, skipcor) for lesson in lessons))
+def evaluate(corpus: Sequence[Aligned], skipcor: SkipCor) -> Scores:
+    return score(corpus, (link_as_published(aligned.mentions, skipcor) for aligned in corpus))
 
 
 def experiments(corpora: Path, cap: int, jobs: int, pool: Executor) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def experiments(corpora: Path, cap: int, jobs: int, pool: Executor) -> dict[str,
     for name, (lang, scheme, read, split) in CORPORA.items():
         whole = [document for own, document in training[lang] if own == scheme]
         train, tests[name] = (
-            gold_lessons(documents, parse_all([document.text for document in documents], lang, jobs, Progress()))
+            with_gold_mentions(documents, parse_all([document.text for document in documents], lang, jobs, Progress()))
             for documents in (sample(whole, cap), list(read(corpora / split)))
         )
         wide = train_published(train, System(tuple(range(LARGEST_SKIP + 1))), pool)
@@ -124,9 +124,9 @@ def experiments(corpora: Path, cap: int, jobs: int, pool: Executor) -> dict[str,
         pair = evaluate(tests[name], train_published(train, SYSTEMS["skipcor-pair"], pool))
         results[name] = {
             "sizes": [
-                sum(len(lesson.mentions) for lesson in train),
+                sum(len(aligned.mentions) for aligned in train),
                 sum(len(document.mentions) for document in whole),
-                sum(len(lesson.mentions) for lesson in tests[name]),
+                sum(len(aligned.mentions) for aligned in tests[name]),
             ],
             "distances": distances(whole),
             "curve": curve,

@@ -10,10 +10,10 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from recipes.encoder.corpora import records
+from recipes.chain_corpora import ancora
+from recipes.datasets import read_rows
 from samewho.core import Lang
 from samewho.language.subwords import WINDOW
-from samewho.training.corpora import ancora
 
 BASES: dict[Lang, str] = {
     "en": "intfloat/e5-small-v2",
@@ -60,9 +60,9 @@ def pretrained(lang: Lang, data: Path) -> tuple[Tokenizer, dict[str, Tensor]]:
 def _pruned(tokenizer: Tokenizer, data: Path) -> tuple[Tokenizer, list[int]]:
     """Keeps every Latin letter, and the subwords that are commonest in Spanish text, in names and in English news."""
     texts = [document.text for document in ancora(data / "corpora/ancora_es/coref/train")]
-    texts += [record["text"] for record in records(data / "bulk/es_fakenews_corpus.jsonl.gz")]
-    foreign = [record["label"] for record in records(data / "kb/entities.jsonl.gz")]
-    foreign += [record["text"] for record in records(data / "bulk/wikinews_en_2019_2020.jsonl.gz")]
+    texts += [record["text"] for record in read_rows(data / "bulk/es_fakenews_corpus.jsonl.gz")]
+    foreign = [record["label"] for record in read_rows(data / "kb/entities.jsonl.gz")]
+    foreign += [record["text"] for record in read_rows(data / "bulk/wikinews_en_2019_2020.jsonl.gz")]
     counts: Counter[int] = Counter()
     for some, weight in ((texts, 12), (foreign, 1)):
         words = Counter(word for text in some for word in text.split())

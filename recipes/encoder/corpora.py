@@ -1,14 +1,14 @@
 """What each encoder learns from, and each corpus's share of the subwords that it reads."""
 
-import gzip
-import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from recipes.chain_corpora import ancora, gum, litbank
+from recipes.datasets import read_rows
 from recipes.encoder import labelling, trees
 from recipes.encoder.examples import Example
 from recipes.encoder.labelling import LETTERS, Name
@@ -17,7 +17,6 @@ from recipes.written import read_written
 from samewho.core import Lang
 from samewho.core.labelled import Labelled
 from samewho.read.labelled import read_gap, read_labelled
-from samewho.training.corpora import ancora, gum, litbank
 
 LABELS = Path(__file__).parent / "labels"
 # Only so much of each Spanish article was labelled.
@@ -31,11 +30,6 @@ class Corpus:
     share: float
     # A document is tokenised and parsed only when it is drawn.
     documents: dict[str, Callable[[], Example]]
-
-
-def records(path: Path) -> Iterator[dict[str, Any]]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
 
 
 def _model_labels(name: str) -> dict[str, list[str]]:
@@ -59,7 +53,7 @@ def _names(data: Path, name: str, share: float, unmarked: tuple[str, ...] = (), 
         names = [(n["start"], n["end"], either.get(n["type"], n["type"])) for n in record["names"]]
         return _example(record["text"], record["lang"], names, unmarked, parsed=parsed)
 
-    return Corpus(share, {r["id"]: partial(build, r) for r in records(data / f"corpora/ner/{name}.train.jsonl.gz")})
+    return Corpus(share, {r["id"]: partial(build, r) for r in read_rows(data / f"corpora/ner/{name}.train.jsonl.gz")})
 
 
 def _listed(document: Labelled, labels: dict[str, list[str]]) -> list[Name] | None:
@@ -116,7 +110,7 @@ def _written(lang: Lang, share: float) -> Corpus:
 
 def _news(data: Path, name: str, lang: Lang, share: float) -> Corpus:
     labels, documents = _model_labels(name), dict[str, Callable[[], Example]]()
-    for record in records(data / f"bulk/{name}.jsonl.gz"):
+    for record in read_rows(data / f"bulk/{name}.jsonl.gz"):
         if (key := str(record["id"])) in labels:
             text = record["text"][:LABELLED_CHARACTERS].rpartition(" ")[0]
             documents[key] = partial(_example, text, lang, labelling.listed_names(text, labels[key]), (), parsed=True)

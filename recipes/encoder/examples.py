@@ -120,7 +120,9 @@ def _moved(token: Token, heads: Mapping[int, int], firsts: Mapping[int, int], la
     def place(places: Mapping[int, int], old: int | None) -> int | None:
         return None if old is None else places.get(old)
 
-    return replace(token, head=place(heads, token.head), first=place(firsts, token.first), last=place(lasts, token.last))
+    return replace(
+        token, head=place(heads, token.head), first=place(firsts, token.first), last=place(lasts, token.last)
+    )
 
 
 def name_classes(labels: Sequence[str], *, first: bool) -> tuple[int, ...]:

@@ -61,7 +61,9 @@ def anchor(example: Example, mention: LabelledMention) -> int | None:
 def _guess_head(example: Example, span: range) -> int:
     """With no tree, as in the Spanish texts that we wrote, it is the first word that is no determiner."""
     lexicon = LEXICONS[example.lang]
-    words = [n for n in span if example.tokens[n].word.lower() not in lexicon.stop_words and example.tokens[n].word.isalnum()]
+    words = [
+        n for n in span if example.tokens[n].word.lower() not in lexicon.stop_words and example.tokens[n].word.isalnum()
+    ]
     return words[0] if words else span[-1]
 
 

@@ -62,7 +62,10 @@ def losses(
         barred = sentence[rows, None] != sentence
         if pointer != "head":
             barred |= places > rows[:, None] if pointer == "first" else places < rows[:, None]
-        yield pointer, _chosen(_pointing(out, pointer, rows).masked_fill(torch.from_numpy(barred), _NEVER), targets[rows])
+        yield (
+            pointer,
+            _chosen(_pointing(out, pointer, rows).masked_fill(torch.from_numpy(barred), _NEVER), targets[rows]),
+        )
         if pointer == "head":
             scores = out["relation"][rows] + out["relation below"][targets[rows]]
             yield "relation", _chosen(scores, _numbers([tokens[n].relation for n in rows], relations))

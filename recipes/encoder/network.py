@@ -53,7 +53,9 @@ class Network(nn.Module):
         lengths = [len(window.subwords) for window in windows]
         shifts = [start for start, _ in pairwise(accumulate(lengths, initial=0))]
         subwords, shapes = (torch.from_numpy(np.concatenate([w[field] for w in windows])) for field in (0, 1))
-        firsts, lasts = (np.concatenate([w[f] + shift for w, shift in zip(windows, shifts, strict=True)]) for f in (2, 3))
+        firsts, lasts = (
+            np.concatenate([w[f] + shift for w, shift in zip(windows, shifts, strict=True)]) for f in (2, 3)
+        )
         places = torch.cat([torch.arange(length) for length in lengths])
         states = self.norm(self.subwords(subwords) + self.places(places) + self.shapes(shapes))
         states = functional.dropout(states, DROPOUT, self.training)

@@ -91,7 +91,9 @@ def _parts(name: str, corpus: Corpus, state: State, chance: random.Random) -> It
             yield from built[key]
 
 
-def _batches(mixture: Mapping[str, Corpus], pool: NamePool, state: State) -> Iterator[list[tuple[Example, list[Window]]]]:
+def _batches(
+    mixture: Mapping[str, Corpus], pool: NamePool, state: State
+) -> Iterator[list[tuple[Example, list[Window]]]]:
     chance, subwords = random.Random(state.read), Subwords(Tokenizer.from_str(state.tokenizer))
     sources = {name: _parts(name, corpus, state, chance) for name, corpus in mixture.items() if corpus.documents}
     behind = {name: chance.random() * SUBWORDS_A_STEP / mixture[name].share for name in sources}
@@ -120,7 +122,9 @@ def _optimiser(network: Network, saved: Mapping[str, Tensor]) -> torch.optim.Ada
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     for group in optimiser.param_groups:
         prefix = f"adam {group['name']} "
-        optimiser.state[group["params"][0]] = {k.removeprefix(prefix): v for k, v in saved.items() if k.startswith(prefix)}
+        optimiser.state[group["params"][0]] = {
+            k.removeprefix(prefix): v for k, v in saved.items() if k.startswith(prefix)
+        }
     return optimiser
 
 

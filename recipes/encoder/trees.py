@@ -15,7 +15,6 @@ from samewho.language.tokens import Gap
 if TYPE_CHECKING:
     from spacy.language import Language
 
-TEACHER = "en_core_web_sm"
 _RENAMED = {
     "obj": "dobj",
     "iobj": "dative",
@@ -160,9 +159,9 @@ def add_treebank(example: Example, document: Labelled) -> None:
 def _teacher() -> "Language":
     import spacy
 
-    from samewho.language.fetch import cached_pipeline
+    from recipes.spacy_pipelines import stock_pipeline
 
-    return spacy.load(cached_pipeline(TEACHER), exclude=["ner", "attribute_ruler", "lemmatizer", "senter"])
+    return spacy.load(stock_pipeline("en"), exclude=["ner", "attribute_ruler", "lemmatizer", "senter"])
 
 
 def _paragraphs(example: Example) -> Iterator[tuple[int, int]]:

@@ -11,11 +11,11 @@ from scipy.special import expit
 
 from samewho.chains.linking import link_as_published
 from samewho.chains.merging import agglomerate
-from samewho.chains.skipcor import START, SkipCor, labels, skip_mention_sequences
+from samewho.papers.skipcor import START, SkipCor, labels, skip_mention_sequences
 from samewho.core.labelled import Labelled, LabelledMention
 from samewho.pipeline.analysis import parser
 from samewho.training import crfs
-from samewho.training.published import System, gold_lessons, train_published
+from samewho.training.published import System, with_gold_mentions, train_published
 
 TEXT = "John is married to Jena. He is a mechanic at OBI and she works there. It is a DIY market."
 MENTIONS = ["John", "Jena", "He", "OBI", "she", "there", "It", "a DIY market"]
@@ -31,7 +31,7 @@ SEQUENCES = {
 def example():
     spans = [re.search(rf"\b{mention}\b", TEXT).span() for mention in MENTIONS]
     gold = (LabelledMention(start=a, end=b, chain=str(n)) for (a, b), n in zip(spans, CHAINS, strict=True))
-    return gold_lessons([Labelled(id="example", text=TEXT, mentions=tuple(gold))], parser("en").parse([TEXT]))[0]
+    return with_gold_mentions([Labelled(id="example", text=TEXT, mentions=tuple(gold))], parser("en").parse([TEXT]))[0]
 
 
 @pytest.mark.parametrize("skip", SEQUENCES)

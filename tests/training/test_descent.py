@@ -5,9 +5,9 @@ import pytest
 
 from samewho.chains.network import Nodes, Rows
 from samewho.training import descent
-from samewho.training.descent import Example, Recipe, fit, gradients
+from samewho.training.descent import Example, Hyperparameters, fit, gradients
 
-SMALL = Recipe(node_width=8, row_width=8, product_width=3, epochs=1)
+SMALL = Hyperparameters(node_width=8, row_width=8, product_width=3, epochs=1)
 
 
 def example(random, count=12):
@@ -23,17 +23,17 @@ def codes(random, shape):
     return ((random.integers(1, 7, shape) + 10 * np.arange(shape[1])) << 24).astype(np.uint32)
 
 
-@pytest.mark.parametrize("recipe", [SMALL, replace(SMALL, dropout=0, feature_dropout=0)])
-def test_gradients_agree_with_finite_differences(recipe):
+@pytest.mark.parametrize("chosen", [SMALL, replace(SMALL, dropout=0, feature_dropout=0)])
+def test_gradients_agree_with_finite_differences(chosen):
     random = np.random.default_rng(1)
     examples = [example(random), example(random)]
-    network = fit(examples, recipe)
+    network = fit(examples, chosen)
     # Large weights in double precision, so that every layer matters and rounding does not.
     network.weights = {name: random.normal(0, 0.4, array.shape) for name, array in network.weights.items()}
     batch = descent._join([chunk for each in examples for chunk in descent._chunks(each, network)])
 
     def measure():
-        return gradients(network, batch, recipe, np.random.default_rng(2))
+        return gradients(network, batch, chosen, np.random.default_rng(2))
 
     # A larger step would cross the kinks of the rectifiers.
     found, step = measure()[1], 1e-4

@@ -18,6 +18,8 @@ PER_KEY = 3
 FAR = 14
 # So few mentions back, nearly anything can be an antecedent.
 NEAR = 10
+# The encoder looks so many mentions back, and suggests each antecedent that it gives this probability.
+LOOKING_BACK, SUGGESTED = 128, 0.04
 
 
 def neighbours(mentions: Mentions, skips: Sequence[int]) -> tuple[Indices, Indices]:
@@ -31,10 +33,28 @@ def plausible_antecedents(mentions: Mentions) -> tuple[Indices, Indices]:
     """The pairs that the ranker scores, sorted by mention. Their number is linear in the number of mentions."""
     count, (i, j) = max(len(mentions), 1), neighbours(mentions, range(WINDOW))
     extra = np.array([*_far(mentions), *_speakers(mentions)], np.intp).reshape(-1, 2)
-    pairs = np.sort(np.concatenate([i * count + j, extra[:, 0] * count + extra[:, 1]]))
+    i, j = np.concatenate([i, extra[:, 0]]), np.concatenate([j, extra[:, 1]])
+    kept, (more_i, more_j) = _plausible(mentions, i, j), suggested_antecedents(mentions, SUGGESTED)
+    pairs = np.sort(np.concatenate([i[kept] * count + j[kept], more_i * count + more_j]))
     i, j = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
-    kept = _plausible(mentions, i, j)
-    return i[kept], j[kept]
+    # A speaker takes no antecedent in their own quotation, or the two could choose each other.
+    circular = (mentions.speaker[j] == i) & (mentions.person[j] == 1)
+    return i[~circular], j[~circular]
+
+
+def suggested_antecedents(mentions: Mentions, least: float) -> tuple[Indices, Indices]:
+    """The pairs (mention, antecedent) to which the encoder gives at least this probability."""
+    pointers, anchors = mentions.parse.pointers, mentions.anchor
+    found = [np.empty((2, 0), np.intp)]
+    for start in range(0, len(mentions) if pointers else 0, LOOKING_BACK // 2):
+        assert pointers is not None
+        first, end = max(start - LOOKING_BACK, 0), start + LOOKING_BACK // 2
+        odds = np.exp(np.minimum(pointers.odds_table(anchors[start:end], anchors[first:end], mentions.tokens.word), 40))
+        found.append(
+            np.array(np.nonzero(odds > least * (1 + odds.sum(1, keepdims=True)))) + np.array([[start], [first]])
+        )
+    pairs = np.hstack(found)
+    return pairs.max(0), pairs.min(0)
 
 
 def _keys(traits: Traits) -> tuple[list[str], list[str]]:
@@ -86,6 +106,4 @@ def _plausible(mentions: Mentions, i: Indices, j: Indices) -> Indices:
         related | by_sense | by_name | (distance <= 3) | ((m.form[i] == code("demonstrative")) & (distance <= NEAR))
     )
     pronoun = (distance <= NEAR) | m.pronoun[j] | (agree & (name[j] | m.subject[j] | (m.type[j] > 0)))
-    # A speaker takes no antecedent in their own quotation, or the two could choose each other.
-    circular = (m.speaker[j] == i) & (m.person[j] == 1)
-    return np.flatnonzero((np.where(m.pronoun[i], pronoun, phrase) | (distance > WINDOW)) & ~circular)
+    return np.flatnonzero(np.where(m.pronoun[i], pronoun, phrase) | (distance > WINDOW))

@@ -43,7 +43,15 @@ def _ends(parse: Parse, c: Candidate) -> list[int]:
 def _options(mentions: Mentions, which: Indices, *, right: bool) -> Iterator[tuple[int, int, int]]:
     for place, n in enumerate(which.tolist()):
         candidate = mentions.candidates[n]
-        for edge in (_ends if right else _starts)(mentions.parse, candidate):
+        edges = (_ends if right else _starts)(mentions.parse, candidate)
+        if pointers := mentions.parse.pointers:
+            anchor = int(mentions.anchor[n])
+            if right:
+                own = max(anchor + 1 + int(pointers.lasts[anchor].argmax()), candidate.core[1])
+            else:
+                own = min(anchor - int(pointers.firsts[anchor].argmax()), candidate.core[0])
+            edges = sorted({*edges, own})
+        for edge in edges:
             yield place, edge, candidate.core[right]
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from samewho.core.summary import Chain
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper
+from samewho.language.proper_names import ProperName
 from samewho.lexicon.nouns import common_words
 from samewho.names import is_plain_short_form, looks_personal
 
 
-def inner_names(parse: Parse, names: Mapping[Proper, Chain]) -> Iterator[tuple[int, int, Chain]]:
+def inner_names(parse: Parse, names: Mapping[ProperName, Chain]) -> Iterator[tuple[int, int, Chain]]:
     """The tokens of each longest part of a name that the document uses by itself for something else, and that chain."""
     common, found = common_words(parse.lang), {(name.start, name.end) for name in names}
     alone = {

@@ -3,7 +3,5 @@
 from functools import lru_cache
 
 from samewho.names import comparison
-from samewho.papers import replicancia
 
 relation = lru_cache(maxsize=1 << 15)(comparison.relation)
-rule = lru_cache(maxsize=1 << 15)(replicancia.rule)

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
 from samewho.chains.network import Nodes
 from samewho.chains.schemes import Scheme
+from samewho.chains.structure import settled_antecedents
 from samewho.chains.traits import describe
 from samewho.core import TYPES
 from samewho.language.candidates import Candidate, clause
-from samewho.language.parse import Parse
+from samewho.language.parse import VECTOR_WIDTH, Parse
 from samewho.language.quotes import find_quotes
+from samewho.language.turns import find_turns
 
-# The width of spaCy's contextual vectors in the pipelines that we train with.
-VECTOR_WIDTH = 96
 _CLAUSAL = frozenset({"acomp", "attr", "ccomp", "xcomp", "csubj", "dobj", "obj", "expl:pass", "expl:impers", "nsubj"})
 _GENDERS, _NUMBERS = (None, "female", "male"), (None, "singular", "plural")
 
@@ -71,6 +71,7 @@ class Mentions:
         tokens, traits = Tokens(parse, use_vectors=use_vectors), describe(parse, candidates)
         self.parse, self.tokens, self.traits = parse, tokens, traits
         self.head = _indices(c.head for c in candidates)
+        self.anchor = _indices(c.anchor(parse) for c in candidates)
         self.start, self.end = _indices(c.start for c in candidates), _indices(c.end for c in candidates)
         self.zero = _flags(c.kind == "zero" for c in candidates)
         self.pronoun = _flags(c.pronoun for c in candidates)
@@ -92,11 +93,13 @@ class Mentions:
         # The five synsets above each mention's first.
         self.lineage = np.array([(*t.noun.lineage[1:6], 0, 0, 0, 0, 0)[:5] for t in traits], np.intp).reshape(-1, 5)
         # The quotation that holds each mention, and the mention that speaks it; -1 for none.
-        quotes, holder = find_quotes(parse, candidates), np.full(len(parse), -1)
+        turns = find_turns(parse, candidates)
+        quotes, holder = [*turns, *find_quotes(parse, candidates)], np.full(len(parse), -1)
         for number, quote in enumerate(quotes):
             holder[quote.start : quote.end] = number
         self.quote = holder[self.head]
         self.speaker = _indices([*(quote.speaker for quote in quotes), -1])[self.quote]
+        self.settled = settled_antecedents(parse, candidates, turns, self.quote)
         self.nodes = self._nodes(scheme)
 
     def __len__(self) -> int:
@@ -111,7 +114,7 @@ class Mentions:
         some.candidates, some.traits = [self.candidates[n] for n in kept], [self.traits[n] for n in kept]
         places = np.full(len(self) + 1, -1)
         places[which] = np.arange(len(which))
-        some.nodes, some.speaker = self.nodes.take(which), places[some.speaker]
+        some.nodes, some.speaker, some.settled = self.nodes.take(which), places[some.speaker], places[some.settled]
         return some
 
     @cached_property

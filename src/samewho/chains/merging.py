@@ -1,15 +1,15 @@
 """From links to chains."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product, starmap
 
 import numpy as np
 
-from samewho.chains.codes import Floats, code
+from samewho.chains.codes import Floats, Indices, code
 from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
-from samewho.chains.network import Rows
+from samewho.chains.structure import title_holders
 from samewho.chains.traits import Traits
 from samewho.core.sets import DisjointSets
 from samewho.names import is_plain_short_form
@@ -18,14 +18,7 @@ from samewho.names import is_plain_short_form
 _NAMES = 8
 # How many mentions before a "you" its listener may be named.
 _TURN = 8
-
-
-def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
-    """The paper's clustering: every link joins two chains. Each mention gets its chain's first mention."""
-    chains = DisjointSets(range(count))
-    for i, j in links:
-        chains.merge(i, j)
-    return list(chains.roots().values())
+_SUBJECTS, _OBJECTS = (code("nsubj"),), (code("dobj"), code("obj"))
 
 
 def _may_be_one(a: Traits, b: Traits) -> bool:
@@ -53,6 +46,9 @@ class _Claims:
     # The quotations in which it is "I" or the speaker, and those in which it is "you".
     speaks: set[int]
     hears: set[int]
+    # The verbs of which it is the subject, and those of which it is the object: nobody is both, but for "herself".
+    does: set[int]
+    undergoes: set[int]
 
     @classmethod
     def of(cls, mentions: Mentions, n: int) -> "_Claims":
@@ -66,13 +62,18 @@ class _Claims:
         names = {traits.name: traits} if traits.name else {}
         quote = {int(mentions.quote[n])} - {-1}
         speaks = mentions.spoken.get(n, set()) | (quote if (traits.person, traits.number) == (1, "singular") else set())
-        return cls(set(genders), numbers, names, speaks, quote if traits.person == 2 else set())
+        free = not (pronoun and pronoun.role == "reflexive") and not candidate.nested and traits.person == 3
+        verb = {int(mentions.governor[n])} if free and traits.type == "PER" else set()
+        does, undergoes = (verb if mentions.dep[n] in roles else set() for roles in (_SUBJECTS, _OBJECTS))
+        return cls(set(genders), numbers, names, speaks, quote if traits.person == 2 else set(), {*does}, {*undergoes})
 
     def conflicts(self, other: "_Claims") -> bool:
         for mine, theirs in ((self.genders, other.genders), (self.numbers, other.numbers)):
             if mine and theirs and mine != theirs:
                 return True
         if not (self.speaks.isdisjoint(other.hears) and self.hears.isdisjoint(other.speaks)):
+            return True
+        if not (self.does.isdisjoint(other.undergoes) and self.undergoes.isdisjoint(other.does)):
             return True
         if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
             return True
@@ -84,6 +85,8 @@ class _Claims:
         self.numbers |= other.numbers
         self.speaks |= other.speaks
         self.hears |= other.hears
+        self.does |= other.does
+        self.undergoes |= other.undergoes
         self.names = dict(islice((self.names | other.names).items(), _NAMES))
 
 
@@ -101,18 +104,16 @@ def _listeners(mentions: Mentions, chains: DisjointSets) -> Iterator[tuple[int, 
                 break
 
 
-def merge_best_first(
-    mentions: Mentions, rows: Rows, chances: Floats, bar: Floats, *, guarded: bool = True
-) -> list[int]:
+def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats, bar: Floats) -> list[int]:
     """Takes the surest mentions first. Each joins the chain that most of its probability goes to, if that passes its
     bar and the two do not conflict in name, gender or number.
     """
     count = len(mentions)
-    starts = np.searchsorted(rows.first, np.arange(count + 1)).tolist()
-    seconds, weights = rows.second.tolist(), chances.tolist()
-    linked = np.bincount(rows.first, chances, count)
+    starts = np.searchsorted(i, np.arange(count + 1)).tolist()
+    seconds, weights = j.tolist(), chances.tolist()
+    linked = np.bincount(i, chances, count)
     best = np.zeros(count, np.float32)
-    np.maximum.at(best, rows.first, chances)
+    np.maximum.at(best, i, chances)
     chains = DisjointSets(range(count))
     known: dict[int, _Claims] = {}
 
@@ -124,8 +125,15 @@ def merge_best_first(
         chains.merge(own, other)
         known[chains[own]] = known[own]
 
+    def join_if_nameless(n: int, other: int) -> None:
+        if not claims(chains[n]).names and not claims(chains[n]).conflicts(claims(chains[other])):
+            join(chains[n], chains[other])
+
+    settled = mentions.settled.tolist()
+    for n in np.flatnonzero(mentions.settled >= 0).tolist():
+        join(chains[n], chains[settled[n]])
     for n in np.argsort(-(best + linked), kind="stable").tolist():
-        if linked[n] <= bar[n]:
+        if linked[n] <= bar[n] or settled[n] >= 0:
             continue
         totals: dict[int, float] = {}
         for row in range(starts[n], starts[n + 1]):
@@ -135,10 +143,11 @@ def merge_best_first(
         for other in sorted(totals, key=totals.__getitem__, reverse=True):
             if totals[other] <= bar[n] or other == own:
                 break
-            if not (guarded and claims(own).conflicts(claims(other))):
+            if not claims(own).conflicts(claims(other)):
                 join(own, other)
                 break
-    for you, listener in _listeners(mentions, chains) if guarded else ():
-        if not claims(own := chains[you]).names and not claims(own).conflicts(claims(chains[listener])):
-            join(own, chains[listener])
+    for title, holder in title_holders(mentions.parse, mentions.candidates, mentions.traits):
+        join_if_nameless(title, holder)
+    for you, listener in _listeners(mentions, chains):
+        join_if_nameless(you, listener)
     return list(chains.roots().values())

@@ -10,28 +10,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.chains.codes import Floats
+from samewho.chains.linking import KINDS, OPINIONS
 from samewho.chains.network import Network, Vocabulary
-from samewho.chains.skipcor import BITS, SkipCor
 from samewho.core import LANGUAGES, Lang, ModelError
 
 # Raise this when the arrays, or any feature function that they were fitted to, change.
-FORMAT = 1
-NETWORKS = ("detector", "edges", "ranker", "scorer")
+FORMAT = 2
+NETWORKS = ("detector", "edges", "ranker")
+# The CRFs' features are hashed into this many bits.
+BITS = 17
+# The ranker and the encoder count alike, where no documents were there to weigh them.
+EVEN_POOLING = np.tile(np.array([0.6, 0.5, 0.2, 0], np.float32), (KINDS, 1))
 # What NumPy and zipfile raise on a file that is cut short, altered or of another kind.
 _DAMAGE = (ValueError, KeyError, TypeError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True, slots=True)
+class Crfs:
+    """The weights of `papers.skipcor`. With two labels only a difference matters: `weights[bucket, skip]` is the weight
+    for C less that for O. `transitions[skip, previous, next]` is indexed by O as 0 and C as 1.
+    """
+
+    skips: tuple[int, ...]
+    weights: Floats
+    transitions: Floats
+    # Whether each sequence holds two mentions only.
+    pairwise: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ChainModel:
     lang: Lang
-    # The spaCy pipeline whose contextual vectors the networks have learned to read.
+    # The encoder or spaCy pipeline whose contextual vectors the networks have learned to read.
     pipeline: str
     detector: Network
     edges: Network
     ranker: Network
-    scorer: Network
-    skipcor: SkipCor
-    # Only the CRFs were trained, to link as in the paper. The networks are copies that never learnt to weigh them.
+    # How much the ranker and the encoder count; see `linking.Opinions`.
+    pooling: Floats
+    skipcor: Crfs
+    # Only the CRFs were trained, to link as in the paper. The networks are copies of the shipped ones.
     published: bool = False
 
     def save(self, stream: IO[bytes]) -> None:
@@ -39,6 +57,7 @@ class ChainModel:
         about |= {"skips": self.skipcor.skips, "pairwise": self.skipcor.pairwise, "published": self.published}
         arrays: dict[str, NDArray[Any]] = {
             "about": np.array(json.dumps(about)),
+            "pooling": self.pooling,
             "skipcor.transitions": self.skipcor.transitions,
             **_pack("skipcor.weights", self.skipcor.weights, axis=0),
         }
@@ -57,16 +76,18 @@ class ChainModel:
                 about = json.loads(str(file["about"]))
                 if about["format"] > FORMAT:
                     raise ModelError(f"{name} is a model of format {about['format']}, newer than this; upgrade samewho")
-                if about["format"] < FORMAT:
-                    raise ModelError(f"{name} is a model of format {about['format']}, older than this; train it again")
                 arrays = dict(file)
             weights, transitions = _unpack(arrays, "skipcor.weights"), arrays["skipcor.transitions"]
-            if about["lang"] not in LANGUAGES or weights.shape != (1 << BITS, len(about["skips"])):
+            # Format 1 has the same networks and features, and no pooling.
+            pooling = EVEN_POOLING if about["format"] == 1 else arrays["pooling"]
+            shapes = (1 << BITS, len(about["skips"])), (KINDS, OPINIONS)
+            if about["lang"] not in LANGUAGES or (weights.shape, pooling.shape) != shapes:
                 raise ValueError(about)
             return cls(
                 lang=about["lang"],
                 pipeline=about["pipeline"],
-                skipcor=SkipCor(tuple(about["skips"]), weights, transitions, about["pairwise"]),
+                pooling=pooling,
+                skipcor=Crfs(tuple(about["skips"]), weights, transitions, about["pairwise"]),
                 published=about.get("published", False),
                 **{network: _network(arrays, network) for network in NETWORKS},
             )

@@ -10,11 +10,9 @@ from samewho.core import EntityType, Gender, Span
 from samewho.core.summary import Chain
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper
-from samewho.lexicon.name_frequencies import given_name_share, shares
+from samewho.language.proper_names import ProperName
 from samewho.lexicon.name_things import COMMON_ABBREVIATIONS
 from samewho.lexicon.name_words import TITLES, fold
-from samewho.lexicon.nouns import is_a_kind
 from samewho.names import compare
 
 MOST_DESCRIPTIONS = 8
@@ -24,13 +22,11 @@ _NUMERAL = re.compile(r"(?=..)X{0,2}(?:I[XV]|V?I{0,3})")
 _HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "sr", "sra", "srta", "senor", "senora", "don", "dona", "dr", "sir"})
 
 
-def name_within(parse: Parse, candidate: Candidate, span: Span) -> Proper | None:
+def name_within(parse: Parse, candidate: Candidate, span: Span) -> ProperName | None:
     name = candidate.name
     if not (name and span[0] <= name.start and name.end <= span[1]):
         return None
     word = parse.words[name.start].removesuffix("s") if name.end == name.start + 1 else ""
-    if parse.lower[name.end : name.end + 1] == ["minister"] and fold(word) in shares("ordinary"):
-        return None  # Finance Minister
     state = name.type == "LOC" and parse.words[name.start - 1] == ","  # Tulsa, OK
     return None if (word in COMMON_ABBREVIATIONS and not state) or _NUMERAL.fullmatch(word) else name
 
@@ -50,9 +46,7 @@ class NamedChains:
         # Any Spanish noun has a gender, so "lo" or "la" says too little of a person to whom it was linked.
         sexed = self.parse.lang == "en"
         gendered = [traits[n].gender for n in members if traits[n].type == "PER" or (sexed and candidates[n].pronoun)]
-        if self.parse.lang == "en":
-            types["PER"] += sum(bool(candidates[n].pronoun and traits[n].gender) for n in members) // 2
-        kind = self._type(types.most_common(1)[0][0], [n for n, _ in named])
+        kind = types.most_common(1)[0][0]
         genders: Counter[Gender] = Counter(gender for gender in gendered if gender and kind == "PER")
         descriptions = dict.fromkeys(found for n in members for found in self._descriptions(n) if found)
         adjective = all(name.label == "NORP" for _, name in named)
@@ -73,28 +67,19 @@ class NamedChains:
             adjective=adjective,
         )
 
-    def _type(self, commonest: EntityType, named: Sequence[int]) -> EntityType:
-        """A person's full name outweighs what the tagger makes of the surname, and "el Gobierno" is no place."""
-        lang, traits = self.parse.lang, [self.mentions.traits[n] for n in named]
-        if any(t.type == "PER" and " " in t.name and given_name_share(t.name.split()[0]) for t in traits):
-            return "PER" if commonest != "LOC" else commonest
-        if commonest in ("LOC", "MISC") and lang == "es" and is_a_kind(traits[0].name.split()[0], lang):
-            return "ORG"
-        return commonest
-
-    def _is_a_team(self, named: Sequence[tuple[int, Proper]], kind: EntityType) -> bool:
+    def _is_a_team(self, named: Sequence[tuple[int, ProperName]], kind: EntityType) -> bool:
         placed = kind == "LOC" or any(teams.is_a_place(self._spelling(name)) for _, name in named)
         return placed and teams.plays(self.parse, (self.mentions.candidates[n] for n, _ in named))
 
-    def _spelling(self, name: Proper) -> str:
+    def _spelling(self, name: ProperName) -> str:
         return self.parse.text(name.start, name.end)
 
-    def _following(self, name: Proper, mark: str) -> int | None:
+    def _following(self, name: ProperName, mark: str) -> int | None:
         """The mention whose name follows this one after a punctuation mark."""
         after = name.end + (self.parse.words[name.end : name.end + 1] in (['"'], ["”"]))
         return self.by_start.get(after + 1) if self.parse.words[after : after + 1] == [mark] else None
 
-    def _bracketed(self, name: Proper) -> str:
+    def _bracketed(self, name: ProperName) -> str:
         n = self._following(name, "(")
         if n is None or self.parse.words[(end := self.mentions.candidates[n].core[1]) : end + 1] not in (
             [")"],
@@ -107,7 +92,7 @@ class NamedChains:
         acronym = alias.isupper() and len(alias) > 2 and " " in own and name.type != "PER" and alias[0] in own
         return alias if acronym or compare(own, alias).relation not in ("different", "conflict") else ""
 
-    def _within(self, name: Proper) -> str:
+    def _within(self, name: ProperName) -> str:
         n = self._following(name, ",") or self._following(name, "(")
         if n is None or self.mentions.traits[n].type != "LOC":
             return ""

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import JaroWinkler, Postfix, Prefix
-from rapidfuzz.process import cpdist
 
 from samewho.chains.codes import Codes, Flags, Indices, bucket, code, encode, mix
-from samewho.chains.known_names import relation, rule
+from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions, repeats
 
 Column = NDArray[Any]
@@ -33,13 +31,6 @@ class Pairs:
         if name not in self._columns:
             self._columns[name] = FEATURES[name](self)
         return self._columns[name]
-
-    def take(self, which: Indices) -> "Pairs":
-        """Some of the pairs, with the features that are already known."""
-        some = Pairs(self.mentions, self.i[which], self.j[which])
-        some._columns = {name: column[which] for name, column in self._columns.items()}
-        some.path = self.path[0][which], self.path[1][which]
-        return some
 
     def columns(self, names: Iterable[str]) -> dict[str, Column]:
         return {name: self[name] for name in names}
@@ -65,16 +56,6 @@ class Pairs:
             which
         ]
         return result
-
-    @cached_property
-    def texts(self) -> tuple[list[str], list[str]]:
-        texts = self.mentions.texts
-        return texts[self.i].tolist(), texts[self.j].tolist()
-
-    def shares(self, scorer: Callable[..., int]) -> Codes:
-        """Whether the common beginning or end that `scorer` measures is all of the one mention, or of the other."""
-        common, lengths = cpdist(*self.texts, scorer=scorer), self.mentions.text_lengths
-        return mix(common == lengths[self.i], common == lengths[self.j])
 
     @cached_property
     def path(self) -> tuple[Codes, Codes]:
@@ -120,13 +101,6 @@ def head_inside(p: Pairs) -> Column:
 
 
 @feature
-def substring_match(p: Pairs) -> Column:
-    mine, theirs = p.texts
-    inside = np.fromiter(map(str.__contains__, theirs, mine), np.bool_, len(mine))
-    return mix(inside, np.fromiter(map(str.__contains__, mine, theirs), np.bool_, len(mine)), p.mentions.pronoun[p.i])
-
-
-@feature
 def word_overlap(p: Pairs) -> Column:
     shared = np.minimum(np.bitwise_count(p.mentions.words[p.i] & p.mentions.words[p.j]), 4)
     return mix(p.overlap(p.mentions.words), p.same(p.mentions.lemma), shared)
@@ -149,16 +123,6 @@ def possessor(p: Pairs) -> Column:
 
 
 @feature
-def is_prefix(p: Pairs) -> Column:
-    return p.shares(Prefix.similarity)
-
-
-@feature
-def is_suffix(p: Pairs) -> Column:
-    return p.shares(Postfix.similarity)
-
-
-@feature
 def starts_with(p: Pairs) -> Column:
     return p.same(p.mentions.tokens.word[p.mentions.start])
 
@@ -166,11 +130,6 @@ def starts_with(p: Pairs) -> Column:
 @feature
 def ends_with(p: Pairs) -> Column:
     return p.same(p.mentions.tokens.word[p.mentions.end - 1])
-
-
-@feature
-def similarity_value(p: Pairs) -> Column:
-    return np.asarray(cpdist(*p.texts, scorer=JaroWinkler.similarity) * 10, np.intp)
 
 
 @feature
@@ -188,11 +147,6 @@ def length_difference(p: Pairs) -> Column:
 @feature
 def starts_upper_twice(p: Pairs) -> Column:
     return p.both(p.mentions.capitalised)
-
-
-@feature
-def alias(p: Pairs) -> Column:
-    return p.on_names(rule)
 
 
 @feature
@@ -397,6 +351,5 @@ def speaker(p: Pairs) -> Column:
     return mix(speakers[p.i] == p.j, speakers[p.j] == p.i, voiced, p.both(m.person), singular)
 
 
-# These read every character of every pair. The CRFs alone use them, on the few pairs that the ranker passes on.
-_COSTLY = ("substring_match", "is_prefix", "is_suffix", "similarity_value", "alias")
-RANKED = tuple(name for name in FEATURES if name not in _COSTLY)
+# The ranker's. SkipCor adds some that read every character of every pair.
+RANKED = tuple(FEATURES)

@@ -1,7 +1,7 @@
 """A parse in, its mentions and chains out."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samewho.chains import linking, spans
@@ -15,7 +15,7 @@ from samewho.core.summary import Chain
 from samewho.language.candidates import find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper
+from samewho.language.proper_names import ProperName
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +27,13 @@ class Resolved:
 
 
 def resolve_chains(
-    parse: Parse, model: ChainModel, *, published: bool = False, given: Sequence[Mention] | None = None
+    parse: Parse,
+    model: ChainModel,
+    *,
+    link: Callable[[Mentions], list[int]] | None = None,
+    given: Sequence[Mention] | None = None,
 ) -> Resolved:
-    """With `given`, those are the mentions. With `published`, SkipCor links them as in the paper."""
+    """With `given`, those are the mentions. `link` takes the place of the model's own way of linking them."""
     candidates, origins = find_candidates(parse), list[int]()
     if given is not None:
         candidates, origins = given_candidates(parse, candidates, given)
@@ -41,10 +45,7 @@ def resolve_chains(
         mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
             return Resolved([], [])
-    if published or model.published:
-        chains = linking.link_as_published(mentions, model.skipcor)
-    else:
-        chains = linking.link(mentions, linking.first_look(mentions, model.ranker, model.skipcor), model.scorer)
+    chains = link(mentions) if link else linking.link(mentions, model.ranker, model.pooling)
     if given is None:
         which = spans.worth_reporting(mentions, chains)
         settled = spans.settle(mentions, chains, which, *spans.choose_edges(mentions, which, model.edges))
@@ -65,7 +66,7 @@ def _report(
     for n in settled:
         members[chains[n]].append(n)
     named, found, reported = NamedChains(mentions, settled), [], []
-    names: dict[Proper, Chain] = {}
+    names: dict[ProperName, Chain] = {}
     for number, group in enumerate(members.values()):
         offsets = {n: (given[n].start, given[n].end) if given else _offsets(mentions, n, settled[n]) for n in group}
         chain = named.chain(number, min(offsets.values())[0], group)

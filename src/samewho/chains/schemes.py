@@ -14,3 +14,5 @@ class Scheme(IntEnum):
     ONE_PRONOUN = 3
     # The mentions are given, so each of them refers.
     GIVEN = 4
+    # TNE and the e-mail threads: only some phrases are labelled, and nothing is known of the rest.
+    SOME_PHRASES = 5

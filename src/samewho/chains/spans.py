@@ -14,6 +14,8 @@ from samewho.core import Span
 # A phrase is extended only as far as it is this likely to reach. Spanish phrases run on through long modifiers whose
 # attachment is often in doubt, and a span that is too long takes in others' words. Chosen on the development splits.
 SURE_OF_EDGE = {"en": 0.5, "es": 0.85}
+# The encoder's share in the choice of an edge. Chosen on the development splits.
+ENCODERS_SHARE = 0.5
 _MODIFIERS = frozenset({"compound", "appos", "attr", "flat", "dep"})
 
 
@@ -40,6 +42,11 @@ def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[In
     for right, chosen in ((False, starts), (True, ends)):
         rows, options = edge_rows(mentions, which[phrases], right=right)
         scores = edges.score(encoded, rows)
+        if pointers := mentions.parse.pointers:
+            anchors = mentions.anchor[which[phrases]][rows.first]
+            scores = (1 - ENCODERS_SHARE) * scores + ENCODERS_SHARE * pointers.edge_chances(
+                anchors, options - right, right=right
+            )
         chances = probabilities(rows.first, scores, np.full(len(phrases), -np.inf, np.float32))[0]
         # The chance that the phrase reaches at least as far as each option. Options run from left to right.
         before = np.cumsum(chances, dtype=np.float64) - rows.first

@@ -6,19 +6,16 @@ from dataclasses import dataclass
 
 from samewho.core import EntityType, Gender
 from samewho.language.candidates import Candidate
-from samewho.language.capitals import FAMILIAR_NAME
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper
+from samewho.language.proper_names import ProperName
 from samewho.lexicon.grammar import Number
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
-from samewho.lexicon.name_words import FEMALE_TITLES, LEGAL_FORMS, MALE_TITLES, PARTICLES, TITLES, fold
-from samewho.lexicon.nouns import Noun, common_words, noun
+from samewho.lexicon.name_words import FEMALE_TITLES, MALE_TITLES, TITLES, fold
+from samewho.lexicon.nouns import Noun, noun
 
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB"})
 # Words further from the head than this seldom tell one referent from another.
 _REACH = 8
-# WordNet's lexicographer files of artefacts, groups, locations and natural objects.
-_PLACES_AND_BODIES = (6, 14, 15, 17)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -124,86 +121,23 @@ def _grammatical_gender(parse: Parse, candidate: Candidate) -> Gender | None:
 
 
 class _NameTraits:
-    """A name's type and gender, from all its uses in the document: the tagger wavers, and "Blair" has no gender."""
+    """A name's type and gender, from all its uses in the document: "Jordan" alone says neither."""
 
-    def __init__(self, parse: Parse, names: Sequence[Proper]) -> None:
+    def __init__(self, parse: Parse, names: Sequence[ProperName]) -> None:
         self.parse = parse
         self.votes: dict[str, Counter[EntityType]] = defaultdict(Counter)
         self.genders: dict[str, Gender] = {}
-        self.places = {parse.words[name.start] for name in names if name.type == "LOC" and name.end == name.start + 1}
         for name in names:
-            words = parse.words[name.start : name.end]
-            kind, weight = self._guess(name)
-            shorter = [words[-1], words[0]] if kind == "PER" else [words[0]] if kind == "ORG" else []
-            if kind is None:
+            if name.type is None:
                 continue
+            words = parse.words[name.start : name.end]
+            shorter = [words[-1], words[0]] if name.type == "PER" else []
             for key in {" ".join(words), *shorter}:
-                self.votes[key][kind] += weight
-                if kind == "PER" and (gender := self._gender(name)):
+                self.votes[key][name.type] += 1
+                if name.type == "PER" and (gender := self._gender(name)):
                     self.genders.setdefault(key, gender)
 
-    def _guess(self, name: Proper) -> tuple[EntityType | None, int]:
-        parse = self.parse
-        words = parse.words[name.start : name.end]
-        common = common_words(parse.lang)
-        if name.titled:
-            return "PER", 4
-        if name.label == "NORP":
-            return "MISC", 4
-        if described := self._described(name):
-            return described, 3
-        if (
-            len(words) > 1
-            and given_name_share(words[0]) > 0
-            and all(map(self._may_be_in_a_name, words[1:]))
-            and not self._ends_in_a_thing(words)
-        ):
-            # Firms and towns are named after people too, so against the tagger it takes a plain given name.
-            familiar = given_name_share(words[0]) > surname_share(words[0])
-            place = noun(" ".join(words), parse.lang).senses or words[0] in self.places
-            if name.type in ("PER", "MISC", None) or (familiar and not place):
-                return "PER", 3
-        if name.type in ("PER", "MISC", None) and name.label in ("", "PER", "PERSON", "MISC"):
-            generic = words[0 if parse.lang == "es" else -1].lower()
-            rare = surname_share(generic) < FAMILIAR_NAME / 5 or self._ends_in_a_thing(words)
-            if generic in common and rare and noun(generic, parse.lang).type != "PER":
-                return noun(generic, parse.lang).type or "MISC", 1
-        return name.type, 1 if name.type == "MISC" else 2
-
-    def _ends_in_a_thing(self, words: Sequence[str]) -> bool:
-        """As "George Washington Bridge" does. A middle name before such a surname is the rarer case."""
-        last = words[-1].lower()
-        thing = noun(last, self.parse.lang).supersense in _PLACES_AND_BODIES and surname_share(last) < 2 * FAMILIAR_NAME
-        return len(words) > 2 and self.parse.lang == "en" and thing and "." not in words[-2]
-
-    def _may_be_in_a_name(self, word: str) -> bool:
-        lower, lang = fold(word).rstrip("."), self.parse.lang
-        if lower in LEGAL_FORMS or not (lower.isalpha() or lower == "-") or (word.isupper() and len(lower) > 1):
-            return False
-        ordinary = word.lower() in common_words(lang) or noun(word.lower(), lang, plural=True).senses
-        return len(lower) < 2 or lower in PARTICLES or not ordinary or surname_share(word) > FAMILIAR_NAME / 5
-
-    def _described(self, name: Proper) -> EntityType | None:
-        """The type of a noun in apposition: "Marta Ibarra, the director" and "la naviera Armas"."""
-        parse = self.parse
-        head = parse.root(name.start, name.end)
-        if parse.lower[name.end : name.end + 2] == [",", "who"] and parse.heads[parse.heads[name.end + 1]] == head:
-            return "PER" if name.type != "LOC" else None
-        beside = [t for t in parse.children[head] if parse.deps[t] == "appos" and t >= name.end]
-        beside += [parse.heads[head]] if parse.deps[head] == "appos" else []
-        for token in beside:
-            singular = parse.tags[token] == "NN" or (parse.pos[token] == "NOUN" and "Number=Sing" in parse.tags[token])
-            kind = noun(parse.lower[token], parse.lang).type if singular else None
-            # WordNet counts a country as a body, and "the leader" or "the maker" is often a firm.
-            if kind and not (name.type == "LOC" and kind != "LOC") and (kind != "PER" or self._may_be_personal(name)):
-                return kind
-        return None
-
-    def _may_be_personal(self, name: Proper) -> bool:
-        words = self.parse.words[name.start : name.end]
-        return name.type != "ORG" or (given_name_share(words[0]) > 0 and fold(words[-1]) not in LEGAL_FORMS)
-
-    def _gender(self, name: Proper) -> Gender | None:
+    def _gender(self, name: ProperName) -> Gender | None:
         parse = self.parse
         title = fold(parse.words[name.start - 1]).rstrip(".") if name.start else ""
         if title in MALE_TITLES or title in FEMALE_TITLES:
@@ -212,9 +146,11 @@ class _NameTraits:
         given = name.end - name.start > 1 or given_name_share(first) > surname_share(first)
         return given_name_gender(first) if given and not name.titled else None
 
-    def of(self, name: Proper) -> tuple[EntityType, Gender | None]:
+    def of(self, name: ProperName) -> tuple[EntityType, Gender | None]:
         key = " ".join(self.parse.words[name.start : name.end])
-        kind = self.votes[key].most_common(1)[0][0] if self.votes[key] else name.type or "MISC"
+        votes = self.votes[key]
+        # A tie goes to the type that it has here.
+        kind = max([name.type, *votes] if name.type else votes, key=votes.__getitem__, default="MISC")
         if name.titled:
             return "PER", self._gender(name) or self.genders.get(key)
         return kind, (self.genders.get(key) or self._gender(name)) if kind == "PER" else None

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 @Language.factory(
     "samewho",
-    default_config={"span_cluster_prefix": "coref_clusters", "model": None, "quoted": False, "reuse_parse": True},
+    default_config={"span_cluster_prefix": "coref_clusters", "model": None, "quoted": False, "reuse_parse": False},
     assigns=["doc.spans", "doc._.resolved_text"],
 )
 def make_pipe(

@@ -12,12 +12,11 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 
 from samewho.chains.models import ChainModel
-from samewho.chains.resolver import resolve_chains
-from samewho.component.parses import is_usable, parse_of
 from samewho.core import LANGUAGES, Document, Lang, Mention, ModelError
 from samewho.export.resolved import resolved_text
-from samewho.language.parser import pipeline_name
-from samewho.pipeline.analysis import parser, shipped_model
+from samewho.language.parser import parser
+from samewho.language.spacy_pipeline import is_usable, parse_of, pipeline_name
+from samewho.pipeline.analysis import chains_of, shipped_model
 
 _MODEL_FILE = "model.npz"
 
@@ -48,8 +47,8 @@ class SamewhoPipe:
         if self.reuse_parse and is_usable(doc, self.lang):
             parse = parse_of(doc, self.lang, pipeline_name(self.nlp))
         else:
-            parse = parser(self.lang).parse([text])[0]
-        mentions = resolve_chains(parse, self.chain_model).mentions
+            parse = parser(self.lang).parse(text)
+        mentions = chains_of(parse, self.chain_model).mentions
         self._set_clusters(doc, mentions)
         _add_extension()
         document = Document(id="", text=text, lang=self.lang, mentions=tuple(mentions))

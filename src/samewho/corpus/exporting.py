@@ -49,10 +49,10 @@ def _table(request: Request) -> tuple[tables.Columns, Iterable[tables.Row]]:
 
 def _parsed(request: Request) -> conll.Parsed:
     """The store keeps no tokens, so each document is parsed again."""
-    from samewho.pipeline.analysis import parser
+    from samewho.language.parser import parser
 
     for document in documents.every(request.store):
-        parse = parser(document.lang or "en").parse([document.text])[0]
+        parse = parser(document.lang or "en").parse(document.text)
         parents = [None if head == token else parse.starts[head] for token, head in enumerate(parse.heads)]
         tree = parse.depths, parents, [relation or "dep" for relation in parse.deps]
         columns = zip(parse.starts, parse.ends, parse.sentences, parse.pos, *tree, strict=True)

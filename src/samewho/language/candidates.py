@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from samewho.core import Kind
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper, find_propers
+from samewho.language.proper_names import ProperName, find_names
 from samewho.lexicon import Pronoun
 from samewho.lexicon.name_words import CONNECTORS
 
@@ -27,7 +27,7 @@ class Candidate:
     core: tuple[int, int]
     kind: Kind
     # Its own name, or that of an appositive: "the capital, Dhaka".
-    name: Proper | None = None
+    name: ProperName | None = None
     pronoun: Pronoun | None = None
     coordinated: bool = False
     # A name inside a longer one: "Bank of England".
@@ -40,13 +40,19 @@ class Candidate:
         """Is the head itself part of a name?"""
         return self.name is not None and self.name.start <= self.head < self.name.end
 
+    def anchor(self, parse: Parse) -> int:
+        """The token that stands for it in the encoder's links. A list shares its head with its first item."""
+        if not self.coordinated:
+            return self.head
+        return next((t for t in range(self.head + 1, self.core[1]) if parse.deps[t] == "cc"), self.head)
+
 
 def find_candidates(parse: Parse) -> list[Candidate]:
     """In the order of the text: by first token, and then the longer first."""
-    propers = find_propers(parse)
-    owner = {token: name for name in propers for token in range(name.start, name.end)}
-    found = [_phrase(parse, parse.root(name.start, name.end), name) for name in propers]
-    found += _nested_names(parse, propers)
+    names = find_names(parse)
+    owner = {token: name for name in names for token in range(name.start, name.end)}
+    found = [_phrase(parse, parse.root(name.start, name.end), name) for name in names]
+    found += _nested_names(parse, names)
     for token in range(len(parse)):
         if token in owner:
             continue
@@ -85,7 +91,7 @@ def pronoun_at(parse: Parse, token: int) -> Pronoun | None:
     return pronoun if (pos == "PRON" or parse.lower[token] in ("he", "she")) and not article else None
 
 
-def _heads_description(parse: Parse, token: int, owner: dict[int, Proper]) -> bool:
+def _heads_description(parse: Parse, token: int, owner: dict[int, ProperName]) -> bool:
     pos, dep = parse.pos[token], parse.deps[token]
     if dep in _PARTS_OF_WORDS or parse.lower[token] in parse.lexicon.relatives:
         return False
@@ -101,7 +107,7 @@ def _has_determiner(parse: Parse, token: int) -> bool:
     return any(parse.lower[child] in parse.lexicon.determiners for child in parse.children[token])
 
 
-def _appositive_name(parse: Parse, head: int, owner: dict[int, Proper]) -> Proper | None:
+def _appositive_name(parse: Parse, head: int, owner: dict[int, ProperName]) -> ProperName | None:
     children = parse.children[head]
     names = [owner[child] for child in children if child in owner and parse.deps[child] in ("appos", "flat")]
     if len(names) != 1 or names[0].label == "NORP":
@@ -111,7 +117,7 @@ def _appositive_name(parse: Parse, head: int, owner: dict[int, Proper]) -> Prope
     return None if listed or plural else names[0]
 
 
-def _phrase(parse: Parse, head: int, name: Proper | None) -> Candidate:
+def _phrase(parse: Parse, head: int, name: ProperName | None) -> Candidate:
     own = name is not None and name.start <= head < name.end
     core = (name.start, name.end) if name and own else (head, head + 1)
     start, end = core
@@ -138,10 +144,10 @@ def trim(parse: Parse, start: int, end: int, core: tuple[int, int]) -> tuple[int
     return start, end
 
 
-def _nested_names(parse: Parse, propers: Sequence[Proper]) -> Iterator[Candidate]:
+def _nested_names(parse: Parse, names: Sequence[ProperName]) -> Iterator[Candidate]:
     """The part of a name after its last connecting word, and a first part that the document also uses alone."""
-    alone = {tuple(parse.words[name.start : name.end]): name for name in propers if name.type != "PER"}
-    for name in propers:
+    alone = {tuple(parse.words[name.start : name.end]): name for name in names if name.type != "PER"}
+    for name in names:
         if name.type == "PER":
             continue
         joints = [token + 1 for token in range(name.start + 1, name.end - 1) if parse.lower[token] in CONNECTORS]
@@ -152,7 +158,7 @@ def _nested_names(parse: Parse, propers: Sequence[Proper]) -> Iterator[Candidate
             known = alone.get(tuple(parse.words[start:end]))
             # A maker is named in its models, as in "Boeing 747", but not in its own longer names.
             if known is None or known.type == "LOC" or start > name.start or not parse.words[end].isalpha():
-                inner = Proper(start, end, known.label, known.type) if known else Proper(start, end, "", None)
+                inner = ProperName(start, end, known.label, known.type) if known else ProperName(start, end, "", None)
                 head, first = parse.root(start, end), start - (start > name.start and parse.lower[start - 1] == "the")
                 yield Candidate(
                     head=head, start=first, end=end, core=(start, end), kind="name", name=inner, nested=True

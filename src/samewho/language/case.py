@@ -50,7 +50,11 @@ def _recased(
     """With `any_word`, the text around gives no hint, so a name of one word may be an ordinary name too."""
     (start, end, label), word = name, words[token]
     lower, alone = word.lower(), end - start == 1
-    if token > start and (lower in CONNECTORS or lower in PARTICLES or lower == "'s") and (len(word) > 1 or lower in "ye"):
+    if (
+        token > start
+        and (lower in CONNECTORS or lower in PARTICLES or lower == "'s")
+        and (len(word) > 1 or lower in "ye")
+    ):
         return lower
     if lower in usual and (any_word or not alone or len(word) > LONGEST_ACRONYM or label == "PER"):
         return usual[lower]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from samewho.core import Mention
 from samewho.language.candidates import Candidate, text_order
 from samewho.language.parse import Parse
-from samewho.language.propers import Proper
+from samewho.language.proper_names import ProperName
 from samewho.lexicon import Pronoun
 
 
@@ -46,7 +46,7 @@ def _candidate(parse: Parse, mention: Mention, start: int, end: int, found: Sequ
     looks_named = head in capitals and (parse.pos[head] == "PROPN" or mention.type or not parse.opens_sentence(head))
     if candidate.kind == "nominal" and not candidate.coordinated and looks_named:
         first = next(t for t in capitals if t == head or parse.lower[t] not in parse.lexicon.stop_words)
-        name = Proper(first, capitals[-1] + 1, "", None)
+        name = ProperName(first, capitals[-1] + 1, "", None)
         candidate = replace(candidate, kind="name", name=name, core=(name.start, name.end))
     if candidate.name and mention.type:
         candidate = replace(candidate, name=replace(candidate.name, type=mention.type, label="given"))

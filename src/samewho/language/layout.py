@@ -27,6 +27,10 @@ FULL_LINE = 0.8
 
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
 _ITEM = re.compile(r"(?:[-*•|]|#{1,6}|\d{1,3}[.)])\s|[A-ZÁ-Ú][\w .]{0,24}:\s")
+# A turn of a transcript: perhaps a time, then a few words and a colon.
+_TURN = re.compile(
+    r"(?:[\[(]?\d[\d:./, -]{2,22}(?:[AaPp][Mm])?[\])]?[ -]{1,3})?(?:[^\W\d_][\w.'’-]*+ ?){1,5}(?:\([^()]{1,40}\))?:\s"
+)
 _LOWER_WORD = re.compile(r"(?<!\S)[a-zá-ú]")
 _INITIAL = re.compile(r"\b[A-Z]\.\s+(?=([A-ZÁ-Ú][a-zá-ú]+)\b)")
 _SENTENCE_END = re.compile(r"[^\sA-Z]{2}[.!?][\"”’»)]?\s+(?=[\"“«¿¡]?[A-ZÁ-Ú])")
@@ -92,6 +96,8 @@ def _wrapped(line: str, following: str, width: int, *, full: bool) -> bool:
     """Does the paragraph go on in the following line?"""
     rest = following.lstrip()
     if not rest or line.startswith("#"):
+        return False
+    if _TURN.match(rest) and (_TURN.match(line) or rest[0] in "[("):
         return False
     if rest[0].islower():
         return True

@@ -41,13 +41,27 @@ class Pointers:
         self.distances[here] = out["link distance"] - out["no antecedent"][:, :1]
         self.same_word[here], self.as_antecedent[here] = out["same word"], out["antecedent"]
 
-    def link_odds(self, later: Indices, earlier: Indices, words: NDArray[np.uint32]) -> NDArray[np.float32]:
+    def odds_table(self, later: Indices, earlier: Indices, words: NDArray[np.uint32]) -> NDArray[np.float32]:
         """For each of `later`, the log-odds of each of `earlier` as its antecedent, against having none."""
-        odds = self.queries[later].astype(np.float32) @ self.keys[earlier].astype(np.float32).T
-        classes = distance_classes("link", later[:, None], earlier)
-        odds += np.take_along_axis(self.distances[later].astype(np.float32), classes, 1)
-        odds += self.same_word[later].astype(np.float32) * (words[later, None] == words[earlier])
-        return np.asarray(odds + self.as_antecedent[earlier].astype(np.float32).T)
+        products = self.queries[later].astype(np.float32) @ self.keys[earlier].astype(np.float32).T
+        odds = self._odds(products, later[:, None], earlier[None], words)
+        return np.where(later[:, None] > earlier, odds, np.float32(2 * UNLIKELY))
+
+    def pair_odds(self, some: Indices, others: Indices, words: NDArray[np.uint32]) -> NDArray[np.float32]:
+        """The same for pairs of tokens, whichever of the two comes first."""
+        later, earlier = np.maximum(some, others), np.minimum(some, others)
+        # Widening half precision is slow, so each token's row is widened once.
+        (askers, asking), (offers, offered) = (np.unique(side, return_inverse=True) for side in (later, earlier))
+        queries, keys = self.queries[askers].astype(np.float32), self.keys[offers].astype(np.float32)
+        odds = self._odds(np.einsum("ij,ij->i", queries[asking], keys[offered]), later, earlier, words)
+        return np.where(later > earlier, np.maximum(odds, 2 * UNLIKELY), np.float32(UNLIKELY))
+
+    def _odds(
+        self, products: NDArray[np.float32], later: Indices, earlier: Indices, words: NDArray[np.uint32]
+    ) -> NDArray[np.float32]:
+        products += self.distances[later, distance_classes("link", later, earlier)]
+        products += self.same_word[later, 0].astype(np.float32) * (words[later] == words[earlier])
+        return np.asarray(products + self.as_antecedent[earlier, 0].astype(np.float32))
 
     def edge_chances(self, heads: Indices, edges: Indices, *, right: bool) -> NDArray[np.float32]:
         """The log-probability that the phrase of each head has this first token, or this last one."""

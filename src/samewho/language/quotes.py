@@ -10,8 +10,6 @@ from samewho.language.parse import Parse
 _PAIRS = {'"': '"”', "“": '”"', "«": "»", "‘": "'", "'": "'"}
 # How far from a quotation its verb of speech may stand, in tokens.
 _REACH = 30
-# A speaker's label at the start of a turn in a transcript has at most this many tokens.
-_LONGEST_LABEL = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +30,6 @@ def find_quotes(parse: Parse, candidates: Sequence[Candidate]) -> list[Quote]:
         first, last = tokens[0], tokens[-1] + 1
         spans = list(_quoted(parse, first, last))
         if not spans:
-            quotes += _turn(parse, first, last, heads)
             running = -1
             continue
         inside = {token for start, end in spans for token in range(start, end)}
@@ -66,16 +63,6 @@ def _quoted(parse: Parse, first: int, last: int) -> Iterator[tuple[int, int]]:
             opened, closers = token + 1, _PAIRS[word]
     if 0 <= opened < last:
         yield opened, last
-
-
-def _turn(parse: Parse, first: int, last: int, heads: dict[int, int]) -> Iterator[Quote]:
-    """A paragraph such as "Smith: I agree."."""
-    opening = parse.words[first : min(first + _LONGEST_LABEL + 1, last - 1)]
-    if ":" in opening[1:]:
-        colon = first + opening.index(":", 1)
-        if all(not word.islower() for word in parse.words[first:colon]):
-            for token in [token for token in range(first, colon) if token in heads][-1:]:
-                yield Quote(colon + 1, last, heads[token])
 
 
 def _subject_of_speech(parse: Parse, verb: int, heads: dict[int, int], inside: set[int]) -> int:

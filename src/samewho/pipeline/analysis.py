@@ -7,14 +7,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from samewho.chains.models import ChainModel
-from samewho.chains.resolver import resolve_chains
-from samewho.core import Analysis, Document, Lang, ModelError, Settings
+from samewho.chains.resolver import Resolved, resolve_chains
+from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings
 from samewho.core.summary import Context
 from samewho.entities.summaries import summarise, with_countries
 from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
-from samewho.language.parser import Parser
+from samewho.language.parser import parser
+from samewho.papers.skipcor import SkipCor
 
 
 @cache
@@ -36,9 +37,12 @@ def load_models(paths: Sequence[str]) -> dict[Lang, ChainModel]:
     return models
 
 
-@cache
-def parser(lang: Lang, location: str | None = None) -> Parser:
-    return Parser(lang, location)
+def chains_of(
+    parse: Parse, model: ChainModel, *, published: bool = False, given: Sequence[Mention] | None = None
+) -> Resolved:
+    """With `published`, or a model that was trained so, SkipCor links the mentions as in the paper."""
+    link = SkipCor.of(model.skipcor).link if published or model.published else None
+    return resolve_chains(parse, model, link=link, given=given)
 
 
 def with_language(document: Document, settings: Settings) -> Document:
@@ -59,11 +63,7 @@ class Analyser:
 
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         documents = [with_language(document, self.settings) for document in documents]
-        parses = [parser(document.lang).parse([document.text])[0] for document in documents]
-        return self.analyse_parsed(documents, parses)
-
-    def analyse_parsed(self, documents: Sequence[Document], parses: Sequence[Parse]) -> list[Analysis]:
-        analyses = [self._chains(document, parse) for document, parse in zip(documents, parses, strict=True)]
+        analyses = [self._chains(document, parser(document.lang).parse(document.text)) for document in documents]
         contexts = self.enrich([analysis.context for analysis in analyses])
         return [replace(analysis, context=context) for analysis, context in zip(analyses, contexts, strict=True)]
 
@@ -84,7 +84,7 @@ class Analyser:
         ]
 
     def _chains(self, document: Document, parse: Parse) -> Analysis:
-        resolved = resolve_chains(
+        resolved = chains_of(
             parse,
             self.models.get(parse.lang) or shipped_model(parse.lang),
             published=self.settings.chains == "skipcor",

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from samewho.core import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.core.batches import batched
-from samewho.language import pipelines
 from samewho.language.foreign import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
@@ -72,7 +71,6 @@ class Ingest:
         self._places: dict[tuple[str, str], str] = {}
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped_files: list[str | None] = []
-        self._languages: set[Lang] = set()
 
     def run(self, reader: Reader, workers: Runner) -> Report:
         self._sources = Sources(reader.reading.prefix)
@@ -171,10 +169,6 @@ class Ingest:
         if duplicate or (digest, document.lang) in self._in_flight:
             return _Job(document, digest, place, given, duplicate, False)
         self._in_flight.add((digest, document.lang))
-        if document.lang and document.lang not in self._languages:
-            # Any download happens here, once, before the workers need it.
-            pipelines.locate(document.lang)
-            self._languages.add(document.lang)
         return _Job(document, digest, place, given, None, True)
 
     def _commit(self, batch: list[_Job], results: Iterator[PackedAnalysis | Skipped]) -> None:

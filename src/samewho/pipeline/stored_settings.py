@@ -5,11 +5,14 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from samewho.core import InputError, Settings
+from samewho.core import LANGUAGES, InputError, ModelError, Settings
 from samewho.core.crocs import CrocsSettings
+from samewho.language.spacy_pipeline import named_pipeline
 from samewho.names import normal_form
 from samewho.pipeline.progress import Progress
 from samewho.read.decoding import storable
@@ -25,6 +28,13 @@ _INPUTS_KEY = "recipe"
 _OPTIONS = {"models": "model", "crocs": "entities"}
 # A file is known by its size and this many bytes from each end, so that it can be moved or copied.
 _FINGERPRINT_BYTES = 1 << 20
+# Raise this when a change to the code, with the same weights, gives documents another analysis.
+RULES = 1
+_SHIPPED = (("language", "onnx"), ("chains", "npz"))
+_OTHER_ANALYSES = {
+    "shipped": "samewho's models have changed",
+    "pipelines": "the spaCy pipeline that you name has changed",
+}
 
 
 class AliasPairs(NamedTuple):
@@ -59,14 +69,18 @@ def _plain(settings: Settings) -> dict[str, Any]:
     return plain
 
 
+def _fingerprint(path: Path) -> str:
+    with path.open("rb") as stream:
+        start, size = stream.read(_FINGERPRINT_BYTES), stream.seek(0, os.SEEK_END)
+        stream.seek(max(size - _FINGERPRINT_BYTES, 0))
+        return f"{size}:{hashlib.blake2b(start + stream.read(), digest_size=16).hexdigest()}"
+
+
 def fingerprint(path: str, option: str) -> str:
     if path in _NOT_PATHS:
         return path
     try:
-        with Path(path).open("rb") as stream:
-            start, size = stream.read(_FINGERPRINT_BYTES), stream.seek(0, os.SEEK_END)
-            stream.seek(max(size - _FINGERPRINT_BYTES, 0))
-            return f"{size}:{hashlib.blake2b(start + stream.read(), digest_size=16).hexdigest()}"
+        return _fingerprint(Path(path))
     except OSError as error:
         remedy = f"give its path with --{option}, or do without it with --{option} default"
         raise InputError(f"{path} cannot be read ({error.strerror}); {remedy}") from error
@@ -81,7 +95,18 @@ def analysis_inputs(settings: Settings) -> dict[str, Any]:
         "models": models,
         "kb": [fingerprint(p, "kb") for p in settings.kb],
         "theta": theta,
+        "shipped": [RULES, *_shipped_weights()],
+        "pipelines": [named_pipeline(lang) for lang in LANGUAGES],
     }
+
+
+@cache
+def _shipped_weights() -> list[str]:
+    paths = [f"{folder}/data/{lang}.{kind}" for lang in LANGUAGES for folder, kind in _SHIPPED]
+    try:
+        return [_fingerprint(Path(str(files("samewho") / path))) for path in paths]
+    except OSError as error:
+        raise ModelError(f"{error.filename} cannot be read ({error.strerror}); install samewho again") from error
 
 
 def with_absolute_paths(settings: Settings) -> Settings:
@@ -109,6 +134,9 @@ def adopt(store: Store, settings: Settings, progress: Progress) -> None:
     if len(store.documents) or store.documents.waiting():
         if names := [name for name in SHAPE_ANALYSIS if old_inputs.get(name) != new_inputs[name]]:
             progress.note(f"{_changes(names, old, new)}, so the documents in {store.name} are analysed again")
+            store.remember("reanalyse", True)
+        elif causes := [cause for name, cause in _OTHER_ANALYSES.items() if old_inputs.get(name) != new_inputs[name]]:
+            progress.note(f"{causes[0]}, so the documents in {store.name} are analysed again")
             store.remember("reanalyse", True)
         if names := [name for name in SHAPE_CLUSTERS if old.get(name) != new[name]]:
             progress.note(f"{_changes(names, old, new)}, so all the names in {store.name} are clustered again")

@@ -11,10 +11,11 @@ import numpy as np
 
 from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats
+from samewho.chains.models import BITS
 from samewho.chains.pairs import Pairs
-from samewho.chains.skipcor import BITS, START, Sequences, SkipCor, columns, skip_mention_sequences
 from samewho.core import ModelError
-from samewho.training.examples import Lesson
+from samewho.papers.skipcor import START, Sequences, SkipCor, columns, skip_mention_sequences
+from samewho.training.examples import Aligned
 
 # The paper's settings: L-BFGS, and features seen at least three times. More iterations change no score.
 SETTINGS = {"feature.minfreq": 3, "c2": 1.0, "max_iterations": 40}
@@ -30,8 +31,8 @@ class Items:
     corefers: Flags
 
 
-def items(lesson: Lesson, skips: Sequence[int], *, pairwise: bool) -> list[Items]:
-    mentions, chains = lesson.mentions, lesson.chains
+def items(aligned: Aligned, skips: Sequence[int], *, pairwise: bool) -> list[Items]:
+    mentions, chains = aligned.mentions, aligned.chains
     pairs = Pairs(mentions, *neighbours(mentions, skips))
     which, column = columns(skips, pairs.i, pairs.j)
     buckets = Sequences(mentions, pairwise=pairwise).buckets(pairs, which)

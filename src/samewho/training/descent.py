@@ -26,7 +26,7 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Recipe:
+class Hyperparameters:
     """Sizes and rates, chosen on the development splits."""
 
     node_width: int = 96
@@ -54,55 +54,57 @@ class _Batch(NamedTuple):
     none_right: Flags
 
 
-def fit(examples: Sequence[Example], recipe: Recipe) -> Network:
-    random = np.random.default_rng(recipe.seed)
-    node_words = _vocabulary([e.nodes.codes for e in examples], recipe)
-    row_words = _vocabulary([e.rows.codes for e in examples], recipe)
-    network = Network(_initial(examples[0], len(node_words), len(row_words), recipe, random), node_words, row_words)
+def fit(examples: Sequence[Example], chosen: Hyperparameters) -> Network:
+    random = np.random.default_rng(chosen.seed)
+    node_words = _vocabulary([e.nodes.codes for e in examples], chosen)
+    row_words = _vocabulary([e.rows.codes for e in examples], chosen)
+    network = Network(_initial(examples[0], len(node_words), len(row_words), chosen, random), node_words, row_words)
     chunks = [chunk for example in examples for chunk in _chunks(example, network)]
     weights = network.weights
     means = {name: np.zeros_like(array) for name, array in weights.items()}
     squares = {name: np.zeros_like(array) for name, array in weights.items()}
-    batches = -(-len(chunks) // recipe.chunks_a_batch)
-    steps = recipe.epochs * batches
+    batches = -(-len(chunks) // chosen.chunks_a_batch)
+    steps = chosen.epochs * batches
     for step in range(steps):
         if step % batches == 0:
             order = random.permutation(len(chunks))
         batch = _join([chunks[n] for n in order[step % batches :: batches]])
         # AdamW, with a short warm-up and a linear fall of the rate.
-        rate = recipe.rate * min((step + 1) / 30, 1) * (1 - step / steps)
+        rate = chosen.rate * min((step + 1) / 30, 1) * (1 - step / steps)
         correction = float(np.sqrt(1 - 0.99 ** (step + 1)))
         used: dict[str, Indices | slice] = {
             "node_embeddings": np.flatnonzero(np.bincount(batch.node_numbers.ravel())),
             "row_embeddings": np.flatnonzero(np.bincount(batch.row_numbers.ravel())),
         }
-        for name, gradient in gradients(network, batch, recipe, random)[1].items():
+        for name, gradient in gradients(network, batch, chosen, random)[1].items():
             # A batch uses few of the embeddings, and the others are left as they are.
             at = used.get(name, slice(None))
             mean = means[name][at] = 0.9 * means[name][at] + 0.1 * gradient[at]
             square = squares[name][at] = 0.99 * squares[name][at] + (0.01 * gradient[at] ** 2 + 1e-12)
             change = rate * correction * mean / (np.sqrt(square) + 1e-2)
-            weights[name][at] = weights[name][at] * (1 - rate * recipe.decay) - change
+            weights[name][at] = weights[name][at] * (1 - rate * chosen.decay) - change
     return network
 
 
-def _vocabulary(codes: Sequence[Codes], recipe: Recipe) -> Vocabulary:
+def _vocabulary(codes: Sequence[Codes], chosen: Hyperparameters) -> Vocabulary:
     """A code must occur in several documents, or the network would learn their names by heart."""
     keys, counts = np.unique(np.concatenate([np.unique_counts(some).values for some in codes]), return_counts=True)
-    order = np.argsort(-counts, kind="stable")[: recipe.most_words]
-    return Vocabulary(keys[order[counts[order] >= min(recipe.least_count, 1 + len(codes) // 20)]])
+    order = np.argsort(-counts, kind="stable")[: chosen.most_words]
+    return Vocabulary(keys[order[counts[order] >= min(chosen.least_count, 1 + len(codes) // 20)]])
 
 
-def _initial(example: Example, nodes: int, rows: int, recipe: Recipe, random: np.random.Generator) -> dict[str, Floats]:
-    node, row, top = recipe.node_width, recipe.row_width, recipe.row_width // 2
+def _initial(
+    example: Example, nodes: int, rows: int, chosen: Hyperparameters, random: np.random.Generator
+) -> dict[str, Floats]:
+    node, row, top = chosen.node_width, chosen.row_width, chosen.row_width // 2
     node_values, row_values = example.nodes.values.shape[1], example.rows.values.shape[1]
     shapes = {
         "node_embeddings": ((nodes, node), 0.02),
         "node_values": ((node_values, node), 0.02),
         "as_first": ((node, row), 0.07),
         "as_second": ((node, row), 0.07),
-        "query": ((node, recipe.product_width), 0.05),
-        "key": ((node, recipe.product_width), 0.05),
+        "query": ((node, chosen.product_width), 0.05),
+        "key": ((node, chosen.product_width), 0.05),
         "none_layer": ((node, top), 0.1),
         "none": ((top,), 0.1),
         "row_embeddings": ((rows, row), 0.03),
@@ -152,26 +154,26 @@ def _scatter(index: Indices, values: Floats, size: int) -> Floats:
 
 
 def gradients(
-    network: Network, batch: _Batch, recipe: Recipe, random: np.random.Generator
+    network: Network, batch: _Batch, chosen: Hyperparameters, random: np.random.Generator
 ) -> tuple[float, dict[str, Floats]]:
     """The negative logarithm of the probability of the right options, and its gradient for each weight."""
     w, first, second = network.weights, batch.first, batch.second
     node_values, row_values = (
-        batch.node_values * _mask(batch.node_values.shape, recipe.dropout, random),
+        batch.node_values * _mask(batch.node_values.shape, chosen.dropout, random),
         batch.row_values,
     )
     node_hot = one_hot(
-        batch.node_numbers, len(network.node_words), _mask(batch.node_numbers.shape, recipe.feature_dropout, random)
+        batch.node_numbers, len(network.node_words), _mask(batch.node_numbers.shape, chosen.feature_dropout, random)
     )
     row_hot = one_hot(
-        batch.row_numbers, len(network.row_words), _mask(batch.row_numbers.shape, recipe.feature_dropout, random)
+        batch.row_numbers, len(network.row_words), _mask(batch.row_numbers.shape, chosen.feature_dropout, random)
     )
     node_hidden = network.node_layer(node_hot, node_values)
-    node_mask = _mask(node_hidden.shape, recipe.dropout, random) * (node_hidden > 0)
+    node_mask = _mask(node_hidden.shape, chosen.dropout, random) * (node_hidden > 0)
     node_hidden = node_hidden * node_mask
     encoded = network.project(node_hidden)
     row_hidden = network.row_layer(encoded, first, second, row_hot, row_values)
-    row_mask = _mask(row_hidden.shape, recipe.dropout / 2, random) * (row_hidden > 0)
+    row_mask = _mask(row_hidden.shape, chosen.dropout / 2, random) * (row_hidden > 0)
     row_hidden *= row_mask
     top = network.top_layer(row_hidden)
     scores, none = network.output(encoded, first, second, top, row_values), network.none(encoded)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from samewho.chains.antecedents import plausible_antecedents
-from samewho.chains.codes import Flags, Indices
+from samewho.chains.codes import Flags, Indices, encode
 from samewho.chains.edges import edge_rows
-from samewho.chains.linking import FirstLook, ranker_rows
+from samewho.chains.linking import ranker_rows
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Nodes, Rows
 from samewho.chains.pairs import Pairs
@@ -23,7 +23,7 @@ from samewho.training.descent import Example
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Aligned:
     """A document's candidates, each with its labelled mention if it has one."""
 
     document: str
@@ -32,22 +32,21 @@ class Lesson:
     gold: Sequence[LabelledMention | None]
 
     @classmethod
-    def of(cls, parse: Parse, document: Labelled, scheme: Scheme, *, use_vectors: bool) -> "Lesson":
+    def of(cls, parse: Parse, document: Labelled, scheme: Scheme, *, use_vectors: bool) -> "Aligned":
         candidates, gold = find_candidates(parse), document.mentions
         if scheme == Scheme.GIVEN:
             given = [Mention(start=g.start, end=g.end, kind="zero" if g.zero else "nominal") for g in gold]
             candidates, origins = given_candidates(parse, candidates, given)
-            aligned = {n: gold[origin] for n, origin in enumerate(origins)}
+            matched = {n: gold[origin] for n, origin in enumerate(origins)}
         else:
-            aligned = align(parse, candidates, gold)
+            matched = align(parse, candidates, gold)
         # What one labelled pronoun teaches holds for our own scheme.
-        mentions = Mentions(
-            parse, candidates, Scheme.MAIN if scheme == Scheme.ONE_PRONOUN else scheme, use_vectors=use_vectors
-        )
-        return cls(document.id, scheme, mentions, [aligned.get(n) for n in range(len(candidates))])
+        shown = Scheme.MAIN if scheme == Scheme.ONE_PRONOUN else scheme
+        mentions = Mentions(parse, candidates, shown, use_vectors=use_vectors)
+        return cls(document.id, scheme, mentions, [matched.get(n) for n in range(len(candidates))])
 
-    def take(self, which: Indices) -> "Lesson":
-        return Lesson(self.document, self.scheme, self.mentions.take(which), [self.gold[n] for n in which.tolist()])
+    def take(self, which: Indices) -> "Aligned":
+        return Aligned(self.document, self.scheme, self.mentions.take(which), [self.gold[n] for n in which.tolist()])
 
     @property
     def chains(self) -> Indices:
@@ -66,32 +65,37 @@ def _example(nodes: Nodes, rows: Rows, right: Flags) -> Example:
     return Example(nodes, rows, right, np.zeros(len(nodes.codes), np.bool_))
 
 
-def detection(lesson: Lesson) -> Example:
-    return _example(lesson.mentions.nodes, Rows.yes_or_no(len(lesson.gold)), lesson.chained)
+def detection(aligned: Aligned) -> Example:
+    return _example(aligned.mentions.nodes, Rows.yes_or_no(len(aligned.gold)), aligned.chained)
 
 
-def edge(lesson: Lesson, *, right: bool) -> Example:
-    parse = lesson.mentions.parse
-    known = [(n, g) for n, g in enumerate(lesson.gold) if g and not lesson.mentions.pronoun[n]]
+def edge(aligned: Aligned, *, right: bool) -> Example:
+    parse = aligned.mentions.parse
+    known = [(n, g) for n, g in enumerate(aligned.gold) if g and not aligned.mentions.pronoun[n]]
     which = np.array([n for n, _ in known], np.intp)
     wanted = np.array([parse.tokens(g.start, g.end)[right] for _, g in known], np.intp)
-    rows, edges = edge_rows(lesson.mentions, which, right=right)
-    return _example(lesson.mentions.nodes.take(which), rows, edges == wanted[rows.first])
+    rows, edges = edge_rows(aligned.mentions, which, right=right)
+    return _example(aligned.mentions.nodes.take(which), rows, edges == wanted[rows.first])
 
 
-def answers(lesson: Lesson, i: Indices, j: Indices, *, reach: bool = True) -> tuple[Flags, Flags, Flags]:
+def answers(aligned: Aligned, i: Indices, j: Indices) -> tuple[Flags, Flags, Flags]:
     """Which pairs are right, which are known to be right or wrong, and which nodes may also choose none."""
-    chains, mentions = lesson.chains, lesson.mentions
+    chains, mentions = aligned.chains, aligned.mentions
     or_none = np.zeros(len(chains), np.bool_)
-    if lesson.scheme != Scheme.ONE_PRONOUN:
+    if aligned.scheme != Scheme.ONE_PRONOUN:
         right = chains[i] == chains[j]
         # A mention whose chain is out of reach teaches nothing.
         lost = np.bincount(i, right, len(chains)) == 0
         lost[np.unique(chains, return_index=True)[1]] = False
-        return right, ~(lost[i] & reach), or_none
+        known = ~lost[i]
+        if aligned.scheme == Scheme.SOME_PHRASES:
+            # These corpora also chain predicates and appositives, which we do not.
+            labelled = (chains >= 0) & ~np.isin(mentions.dep, encode(["attr", "appos", "oprd"]))
+            known &= labelled[i] & labelled[j]
+        return right, known, or_none
     words = [frozenset(traits.name.split()) for traits in mentions.traits]
-    pronouns = [n for n, g in enumerate(lesson.gold) if g and mentions.pronoun[n]]
-    names = [n for n, g in enumerate(lesson.gold) if g and words[n]]
+    pronouns = [n for n, g in enumerate(aligned.gold) if g and mentions.pronoun[n]]
+    names = [n for n, g in enumerate(aligned.gold) if g and words[n]]
     named = [n for n in names if pronouns and chains[n] == chains[pronouns[0]]]
     if not pronouns:
         return np.zeros(len(i), np.bool_), np.zeros(len(i), np.bool_), or_none
@@ -110,14 +114,8 @@ def answers(lesson: Lesson, i: Indices, j: Indices, *, reach: bool = True) -> tu
     return np.where(ahead, same[i], right & asked), asked | ahead, or_none
 
 
-def link(lesson: Lesson) -> Example:
-    mentions = lesson.mentions
+def link(aligned: Aligned) -> Example:
+    mentions = aligned.mentions
     i, j = plausible_antecedents(mentions)
-    right, known, or_none = answers(lesson, i, j)
+    right, known, or_none = answers(aligned, i, j)
     return Example(mentions.nodes, ranker_rows(Pairs(mentions, i[known], j[known])), right[known], or_none)
-
-
-def second_look(lesson: Lesson, look: FirstLook) -> Example:
-    rows = look.in_context(lesson.mentions)
-    right, known, or_none = answers(lesson, rows.first, rows.second, reach=False)
-    return Example(lesson.mentions.nodes, rows.take(np.flatnonzero(known)), right[known], or_none)

@@ -6,12 +6,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from samewho.chains.schemes import Scheme
-from samewho.chains.skipcor import SKIPS, SkipCor
 from samewho.core import InputError
 from samewho.core.labelled import Labelled
 from samewho.language.parse import Parse
+from samewho.papers.skipcor import SKIPS, SkipCor
 from samewho.training import crfs
-from samewho.training.examples import Lesson
+from samewho.training.examples import Aligned
 
 # Each skip costs a CRF and half a megabyte. The paper gains nothing beyond 40.
 LARGEST_SKIP = 200
@@ -45,16 +45,16 @@ def read_skips(text: str) -> tuple[int, ...]:
     return tuple(sorted(skips))
 
 
-def gold_lessons(documents: Sequence[Labelled], parses: Sequence[Parse]) -> list[Lesson]:
+def with_gold_mentions(documents: Sequence[Labelled], parses: Sequence[Parse]) -> list[Aligned]:
     pairs = zip(parses, documents, strict=True)
     return [
-        Lesson.of(parse, document, Scheme.GIVEN, use_vectors=False) for parse, document in pairs if document.mentions
+        Aligned.of(parse, document, Scheme.GIVEN, use_vectors=False) for parse, document in pairs if document.mentions
     ]
 
 
-def train_published(lessons: Sequence[Lesson], system: System, pool: Executor) -> SkipCor:
+def train_published(corpus: Sequence[Aligned], system: System, pool: Executor) -> SkipCor:
     items = [
-        crfs.items(lesson, system.skips, pairwise=system.pairwise) for lesson in lessons if len(lesson.mentions) > 1
+        crfs.items(aligned, system.skips, pairwise=system.pairwise) for aligned in corpus if len(aligned.mentions) > 1
     ]
     if not any(of_skip.corefers.any() for document in items for of_skip in document):
         raise InputError("no two mentions corefer at any of these skips; give more documents, or other --skips")

@@ -2,11 +2,9 @@
 
 import importlib.util
 import logging
-import os
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,19 +12,20 @@ from typing import IO, ParamSpec, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from samewho.chains.models import ChainModel
 from samewho.chains.schemes import Scheme
-from samewho.chains.skipcor import SKIPS
 from samewho.core import InputError, Lang, ModelError, SamewhoError
 from samewho.core.batches import batched
-from samewho.language import pipelines
+from samewho.core.files import atomic_path
 from samewho.language.parse import Parse
-from samewho.pipeline.analysis import parser, shipped_model
+from samewho.language.parser import load_parser
+from samewho.language.spacy_pipeline import named_pipeline
+from samewho.papers.skipcor import SKIPS
+from samewho.pipeline.analysis import shipped_model
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.workers import Workers, cores, process_pool
 from samewho.training.chains import train_chains
 from samewho.training.own_corpus import language_of, read_corpus, referring
-from samewho.training.published import SYSTEMS, gold_lessons, read_skips, train_published
+from samewho.training.published import SYSTEMS, read_skips, train_published, with_gold_mentions
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -65,7 +64,7 @@ def train(
         raise ModelError("training needs python-crfsuite; install it with: pip install 'samewho[train]'")
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise InputError(f"{output} is one of the inputs; give another path for the model")
-    with whole_file(output) as stream:
+    with writing_model(output) as stream:
         progress.stage("Reading", "documents", None)
         documents = read_corpus(inputs)
         lang = lang or language_of(documents)
@@ -78,21 +77,22 @@ def train(
             else:
                 plan = replace(SYSTEMS[system], skips=chosen or SYSTEMS[system].skips)
                 log.info("Training a CRF for each of %d skips", len(plan.skips))
-                skipcor = train_published(gold_lessons(documents, parses), plan, pool)
+                skipcor = train_published(with_gold_mentions(documents, parses), plan, pool)
                 model = replace(shipped_model(lang), skipcor=skipcor, published=True)
-        save(model, stream, output)
+        with _reporting(output):
+            model.save(stream)
     return Trained(lang, len(documents), sum(len(document.mentions) for document in documents))
 
 
-def _parse(lang: Lang, location: str, texts: Sequence[str]) -> list[Parse]:
-    return parser(lang, location).parse(texts)
+def _parse(lang: Lang, pipeline: str | None, texts: Sequence[str]) -> list[Parse]:
+    return [load_parser(lang, pipeline).parse(text) for text in texts]
 
 
 def parse_all(texts: Sequence[str], lang: Lang, jobs: int | None, progress: Progress) -> list[Parse]:
     progress.stage("Parsing", "documents", len(texts))
     parses: list[Parse] = []
     with Workers(jobs) as workers:
-        for some in workers.map(partial(_parse, lang, pipelines.locate(lang)), batched(texts, len, TASK_SIZE)):
+        for some in workers.map(partial(_parse, lang, named_pipeline(lang)), batched(texts, len, TASK_SIZE)):
             parses += some
             progress.advance(len(parses), len(parses))
     return parses
@@ -144,31 +144,21 @@ def training_pool(jobs: int | None, progress: Progress) -> Iterator[Executor]:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A stream that becomes `path` if the block ends well. An earlier file stays until then."""
+def writing_model(path: Path) -> Iterator[IO[bytes]]:
+    """A stream that becomes `path` if the block ends well. A path that cannot be written is refused at once."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is not a plain file; give a path such as {path / 'model.npz'}")
-    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    with ExitStack() as stack:
+        with _reporting(path):
+            stream = stack.enter_context(stack.enter_context(atomic_path(path)).open("wb"))
+        yield stream
+        with _reporting(path):
+            stack.close()
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
     try:
-        stream = scratch.open("xb")
+        yield
     except OSError as error:
-        raise _unwritable(path, error) from error
-    try:
-        with stream:
-            yield stream
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def save(model: ChainModel, stream: IO[bytes], path: Path) -> None:
-    try:
-        model.save(stream)
-        stream.flush()
-        os.fsync(stream.fileno())
-    except OSError as error:
-        raise _unwritable(path, error) from error
-
-
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(f"{path} cannot be written ({error.strerror}); give another path")
+        raise InputError(f"{path} cannot be written ({error.strerror}); give another path") from error

@@ -4,22 +4,28 @@ In the sequences of skip s, mention i follows mention i - s - 1, and is labelled
 here have a row for each mention and a column for each skip, so all the sequences are decoded at once.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import JaroWinkler, Postfix, Prefix
+from rapidfuzz.process import cpdist
 
+from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, encode, mix, stack
+from samewho.chains.linking import blocks
 from samewho.chains.mentions import Mentions
-from samewho.chains.pairs import Column, Pairs
+from samewho.chains.models import BITS, Crfs
+from samewho.chains.pairs import Column, Pairs, feature
+from samewho.core.sets import DisjointSets
+from samewho.papers import replicancia
 
 T = TypeVar("T")
 
 SKIPS = tuple(range(26))
-# Features are hashed into this many bits; bucket 0 holds no feature and bucket 1 marks the start of a sequence.
-BITS = 17
+# Features are hashed. Bucket 0 holds no feature and bucket 1 marks the start of a sequence.
 NOTHING, START = 0, 1
 # The paper's Table 2, where a function looks at a mention and the one before it in its sequence.
 BIGRAMS = (
@@ -29,6 +35,54 @@ BIGRAMS = (
     *("wordnet_synset", "entity_type", "length_difference", "is_demonstrative", "parse_tree_path", "speaker"),
     *("head_match", "word_overlap"),
 )
+
+
+_rule = lru_cache(maxsize=1 << 15)(replicancia.rule)
+
+
+def _texts(p: Pairs) -> tuple[list[str], list[str]]:
+    return p.mentions.texts[p.i].tolist(), p.mentions.texts[p.j].tolist()
+
+
+def _shares(p: Pairs, scorer: Callable[..., int]) -> Codes:
+    """Whether the common beginning or end that `scorer` measures is all of the one mention, or of the other."""
+    common, lengths = cpdist(*_texts(p), scorer=scorer), p.mentions.text_lengths
+    return mix(common == lengths[p.i], common == lengths[p.j])
+
+
+@feature
+def substring_match(p: Pairs) -> Column:
+    mine, theirs = _texts(p)
+    inside = np.fromiter(map(str.__contains__, theirs, mine), np.bool_, len(mine))
+    return mix(inside, np.fromiter(map(str.__contains__, mine, theirs), np.bool_, len(mine)), p.mentions.pronoun[p.i])
+
+
+@feature
+def is_prefix(p: Pairs) -> Column:
+    return _shares(p, Prefix.similarity)
+
+
+@feature
+def is_suffix(p: Pairs) -> Column:
+    return _shares(p, Postfix.similarity)
+
+
+@feature
+def similarity_value(p: Pairs) -> Column:
+    return np.asarray(cpdist(*_texts(p), scorer=JaroWinkler.similarity) * 10, np.intp)
+
+
+@feature
+def alias(p: Pairs) -> Column:
+    return p.on_names(_rule)
+
+
+def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """The paper's clustering: every link joins two chains. Each mention gets its chain's first mention."""
+    chains = DisjointSets(range(count))
+    for i, j in links:
+        chains.merge(i, j)
+    return list(chains.roots().values())
 
 
 def skip_mention_sequences(mentions: Sequence[T], skip: int) -> list[Sequence[T]]:
@@ -87,17 +141,17 @@ def columns(skips: Sequence[int], i: Indices, j: Indices) -> tuple[Indices, Indi
     return which, column[which]
 
 
-@dataclass(frozen=True, slots=True)
-class SkipCor:
-    """With two labels only a difference matters: `weights[bucket, skip]` is the weight for C less that for O.
+class SkipCor(Crfs):
+    @classmethod
+    def of(cls, crfs: Crfs) -> "SkipCor":
+        return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise)
 
-    `transitions[skip, previous, next]` is indexed by O as 0 and C as 1.
-    """
-
-    skips: tuple[int, ...]
-    weights: Floats
-    transitions: Floats
-    pairwise: bool = False
+    def link(self, mentions: Mentions) -> list[int]:
+        """The first mention of each mention's chain."""
+        emissions, sequences = self.blank(len(mentions)), Sequences(mentions, pairwise=self.pairwise)
+        for pairs in blocks(mentions, *neighbours(mentions, self.skips)):
+            self.emit(sequences, pairs, emissions)
+        return agglomerate(len(mentions), self.links(emissions))
 
     def blank(self, count: int) -> Floats:
         """The emissions of mentions that each start a sequence, to be overwritten for those that do not."""

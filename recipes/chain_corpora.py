@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from recipes.written import read_written
 from samewho.chains.schemes import Scheme
 from samewho.core import Lang
 from samewho.core.labelled import Labelled, LabelledMention
@@ -12,6 +14,8 @@ from samewho.read.labelled import read_gap, read_labelled, read_litbank
 
 # GUM's texts in these genres are for non-commercial use only.
 _NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")
+# Of TNE's 3,962 articles, so many are used. Its scheme is not ours, and more would outweigh those that are.
+TNE_ARTICLES = 800
 
 
 def gum(folder: Path) -> Iterator[Labelled]:
@@ -35,8 +39,8 @@ def ancora(folder: Path) -> Iterator[Labelled]:
         yield replace(document, mentions=tuple(filter(_refers, document.mentions)))
 
 
-def training_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled]]:
-    """The training splits, and nothing else."""
+def treebank_and_more(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled]]:
+    """The training splits of the corpora that label whole documents, and GAP."""
     if lang == "es":
         return [(Scheme.MAIN, document) for document in ancora(corpora / "ancora_es/coref/train")]
     parts = {
@@ -46,3 +50,18 @@ def training_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled
         Scheme.ONE_PRONOUN: read_gap(corpora / "gap/gap-development.tsv"),
     }
     return [(scheme, document) for scheme, documents in parts.items() for document in documents]
+
+
+def training_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled]]:
+    documents = treebank_and_more(corpora, lang) + [(Scheme.MAIN, document) for document, _ in read_written(lang)]
+    if lang == "en":
+        news = islice(read_labelled(corpora / "tne/tne.train.jsonl.gz"), TNE_ARTICLES)
+        mail = read_labelled(corpora / "seed_email/seed_email.train.jsonl.gz")
+        documents += [(Scheme.SOME_PHRASES, document) for document in (*news, *mail)]
+    return documents
+
+
+def calibration_documents(corpora: Path, lang: Lang) -> list[tuple[Scheme, Labelled]]:
+    """The development split, on which only the 20 weights of the pooling are fitted."""
+    found = ancora(corpora / "ancora_es/coref/dev") if lang == "es" else read_labelled(corpora / "ontogum/conllu/dev")
+    return [(Scheme.MAIN, document) for document in found]

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check models bench clean
+.PHONY: demo test quick check models bench clean
 
 demo: $(VENV)/installed
 	rm -f demo.db
@@ -11,7 +11,12 @@ demo: $(VENV)/installed
 	@echo "To read it in a browser: $(BIN)/samewho serve demo.db"
 
 test: check
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto
+
+# Leaves out the tests that start processes or train, and tries fewer random examples.
+quick: $(VENV)/developing
+	$(BIN)/ruff check .
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto -m "not slow" --hypothesis-profile quick
 
 check: $(VENV)/developing
 	$(BIN)/ruff check .

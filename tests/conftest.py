@@ -10,7 +10,33 @@ from hypothesis import settings
 import samewho
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=10)
 settings.load_profile("seeded")
+
+# Every test under these paths is slow, and so is any that runs the command line.
+SLOW = (
+    "tests/language/",
+    "tests/chains/test_accuracy.py",
+    "tests/knowledge/test_linking.py",
+    "tests/pipeline/",
+    "tests/training/",
+    "tests/store/test_interruptions.py",
+    "tests/web/test_browser.py",
+    "tests/test_component.py",
+    "tests/test_docs.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cli" in item.fixturenames or item.nodeid.startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if any("test_browser" in report.nodeid for report in terminalreporter.stats.get("skipped", ())):
+        terminalreporter.section("THE BROWSER TESTS WERE SKIPPED", yellow=True, bold=True)
+        terminalreporter.line("Install Chromium (on Debian: apt-get install chromium), or set CHROMIUM to its path.")
 
 
 @pytest.fixture(scope="session")

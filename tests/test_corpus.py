@@ -51,6 +51,7 @@ def test_the_language_is_the_records_then_the_option_then_detected():
     ]
 
 
+@pytest.mark.slow
 def test_ids_do_not_depend_on_order_workers_or_hash_seed(stories, tmp_path):
     # Padded, so that there are enough batches to start the workers.
     records = [{"id": f.name, "text": f.read_text(encoding="utf-8") + " " * 10_000} for f in sorted(stories.iterdir())]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 TIMES = re.compile(r" in [\d.]+ s( \([\d,]+ words/s\))?|\d{4}-\d\d-\d\d[T ][\d:]+\S*")
 
 
@@ -69,3 +69,9 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_guides_name_files_that_exist(page):
+    paths = re.findall(r"`([\w/]+/(?:\w+\.\w+)?)`", (ROOT / page).read_text(encoding="utf-8"))
+    assert [path for path in paths if not any((home / path).exists() for home in (ROOT, ROOT / "src/samewho"))] == []

@@ -34,6 +34,7 @@ def test_a_docstring_names_every_parameter(value):
 
 
 @pytest.mark.parametrize("value", list(public()))
+@pytest.mark.slow
 def test_an_example_gives_what_it_shows(value, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with samewho.resolve([{"id": id, "text": text} for id, text in TEXTS.items()], "samewho.db") as corpus:

@@ -12,3 +12,10 @@ def test_sets_merge_as_scipys_do(pairs):
         ours.merge(*pair)
         theirs.merge(*pair)
     assert ours.roots() == {n: min(theirs.subset(n)) for n in range(20)}
+
+
+def test_a_set_that_is_attached_goes_by_the_others_name():
+    sets = DisjointSets(range(4))
+    sets.attach(0, 2)
+    sets.attach(2, 3)
+    assert sets.roots() == {0: 3, 1: 1, 2: 3, 3: 3}

@@ -16,10 +16,9 @@ from hypothesis import strategies as st
 from udapi.block.read.conll2012 import Conll2012
 
 import samewho
-from samewho.cli.export import Format
 from samewho.core import Document, Entity, InputError, Mention
 from samewho.corpus.exporting import FORMATS
-from samewho.export import conll, graph, tables
+from samewho.export import ExportFormat, conll, graph, tables
 from samewho.export.records import json_line
 from samewho.export.sentences import Token, sentences
 from samewho.read.labelled import read_labelled
@@ -48,7 +47,7 @@ def squeezed(text):
 
 
 def test_the_command_offers_every_format():
-    assert set(get_args(Format)) == set(FORMATS)
+    assert set(get_args(ExportFormat)) == set(FORMATS)
 
 
 def test_the_tables_hold_every_mention_and_entity(demo):

@@ -220,6 +220,7 @@ def test_the_command_line_corrects_and_marks_the_output(cli, store):
 
 @settings(max_examples=20)
 @given(st.lists(st.tuples(st.sampled_from("msnr"), st.integers(0, 9), st.integers(0, 9)), max_size=5))
+@pytest.mark.slow
 def test_any_decisions_survive_reclustering_and_undo_step_by_step(news_store, tmp_path_factory, state, check, steps):
     with samewho.open(shutil.copy(news_store, tmp_path_factory.mktemp("steps"))) as corpus:
         states = [state(corpus)]

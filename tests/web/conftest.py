@@ -18,12 +18,6 @@ NO_BROWSER = "Chromium was not found; install it (on Debian: apt-get install chr
 HOSTILE = "<script>window.hacked=1</script><img src=x onerror=window.hacked=1>\"'{{7*7}}"
 
 
-def pytest_terminal_summary(terminalreporter):
-    if any(NO_BROWSER in str(report.longrepr) for report in terminalreporter.stats.get("skipped", ())):
-        terminalreporter.section("THE BROWSER TESTS WERE SKIPPED", yellow=True, bold=True)
-        terminalreporter.line(NO_BROWSER + ".")
-
-
 class Reply(NamedTuple):
     status: int
     headers: http.client.HTTPMessage

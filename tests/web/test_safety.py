@@ -114,6 +114,7 @@ def test_an_unknown_id_and_a_store_that_has_gone_get_clear_pages(site):
     assert reply.status == 503 and "does not exist" in reply.text
 
 
+@pytest.mark.slow
 def test_the_command_serves_an_empty_store_and_says_that_it_is(tmp_path):
     samewho.resolve([], tmp_path / "empty.db").close()
     command = [sys.executable, "-m", "samewho", "serve", tmp_path / "empty.db", "--port", "0"]
@@ -137,6 +138,7 @@ def test_a_busy_port_gets_one_line(cli, web_store):
     assert re.fullmatch(r"samewho: port \d+ is in use.*--port.*\n", result.stderr)
 
 
+@pytest.mark.slow
 def test_a_missing_extra_is_named(web_store):
     script = "import sys; sys.modules['uvicorn'] = None; from samewho.cli import main; main()"
     result = subprocess.run([sys.executable, "-c", script, "serve", web_store], capture_output=True, text=True)

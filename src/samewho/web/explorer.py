@@ -1,8 +1,8 @@
 """One store, open to many readers at once. Each request has a connection of its own, and sees one state."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from samewho.export.records import document_record
 from samewho.pipeline.stored_settings import stored_settings
 from samewho.query import entities as query_entities
 from samewho.query import review
+from samewho.query.opening import reading_briefly
 from samewho.query.parts import Part
 from samewho.store import Store
 
@@ -49,14 +50,8 @@ class Explorer:
         self.queue = review.Queue(self.reading)
         self._trying = threading.Lock()
 
-    @contextmanager
-    def reading(self) -> Iterator[Store]:
-        with closing(Store(self.path)) as store:
-            store.execute("PRAGMA query_only = ON")
-            # A new connection has an empty cache, and mapping the file halves the time to fill it.
-            store.execute(f"PRAGMA mmap_size = {1 << 30}")
-            with store.snapshot():
-                yield store
+    def reading(self) -> AbstractContextManager[Store]:
+        return reading_briefly(self.path)
 
     def prepare(self) -> None:
         """Does the slow things that the first reader would wait for: the ranking, and the tables behind evidence."""

@@ -13,7 +13,7 @@ demo: $(VENV)/installed
 test: check
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto
 
-# Leaves out the tests that start processes or train, and tries fewer random examples.
+# Leaves out the slow tests, and tries fewer random examples.
 quick: $(VENV)/developing
 	$(BIN)/ruff check .
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto -m "not slow" --hypothesis-profile quick

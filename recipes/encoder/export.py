@@ -6,6 +6,8 @@ The graph is built by hand from ONNX Runtime's fused operators, so nothing has t
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,8 @@ from samewho.language.subwords import Window
 
 # On x86 without VNNI, pairs of products are summed in 16 bits. Weights of seven bits cannot overflow there.
 LARGEST_WEIGHT = 63
+# How much of a channel's excess moves from the activations to the weights, as a power.
+SMOOTHING = 0.5
 _FUSED = "com.microsoft"
 
 
@@ -50,6 +54,8 @@ class _Graph:
         return self.constant(name, values[0]), self.constant(f"{name} scale", values[1])
 
     def linear(self, states: str, name: str) -> str:
+        if f"{name}.smoothing" in self.weights:
+            states = self.add("Mul", states, self.constant(f"{name}.smoothing"))
         matrix = self.in_bytes(f"{name}.weight", LARGEST_WEIGHT, transposed=True)
         return self.add("DynamicQuantizeMatMul", states, *matrix, "", self.constant(f"{name}.bias"), domain=_FUSED)
 
@@ -83,10 +89,31 @@ class _Graph:
         self.add("Add", projected, self.constant("projection.bias"), output="vectors")
 
 
-def _projection(network: Network, sample: Sequence[Window]) -> dict[str, NDArray[Any]]:
-    """The principal components of the words' vectors, which are what the chain models read."""
-    with torch.no_grad():
+def _calibrated(network: Network, sample: Sequence[Window]) -> dict[str, NDArray[Any]]:
+    """The weights, with what depends on typical text: the projection, and the smoothing of Xiao et al. (2023).
+
+    A window's activations share one scale, and a few channels of the feed-forward layers reach far beyond the rest.
+    Those are shrunk, and their weights enlarged to match.
+    """
+    weights = {name: array.numpy() for name, array in network.state_dict().items()}
+    peaks: dict[str, Tensor] = {}
+
+    def note(name: str, _: object, inputs: tuple[Tensor]) -> None:
+        peaks[name] = torch.maximum(peaks.get(name, torch.zeros(())), inputs[0].abs().amax(0))
+
+    with torch.no_grad(), ExitStack() as hooks:
+        for name, module in network.named_modules():
+            if name.endswith((".up", ".down")):
+                hooks.enter_context(module.register_forward_pre_hook(partial(note, name)))
         vectors = torch.cat([network.eval()([window])[1] for window in sample]).numpy()
+    for name, peak in peaks.items():
+        excess = (peak / peak.quantile(0.9)).clamp(min=1).numpy() ** SMOOTHING
+        weights |= {f"{name}.smoothing": 1 / excess, f"{name}.weight": weights[f"{name}.weight"] * excess}
+    return weights | _projection(vectors)
+
+
+def _projection(vectors: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    """The principal components of the words' vectors, which are what the chain models read."""
     mean = vectors.mean(0)
     variances, axes = np.linalg.eigh(np.cov((vectors - mean).T))
     # Halfway to whitening: the first components would otherwise drown the rest.
@@ -96,8 +123,7 @@ def _projection(network: Network, sample: Sequence[Window]) -> dict[str, NDArray
 
 
 def export(lang: Lang, state: State, network: Network, sample: Sequence[Window], path: Path) -> None:
-    weights = {name: array.numpy() for name, array in network.state_dict().items()}
-    graph = _Graph(weights | _projection(network, sample))
+    graph = _Graph(_calibrated(network, sample))
     states = graph.embeddings()
     for number in range(len(network.layers)):
         states = graph.layer(states, f"layers.{number}")
@@ -126,6 +152,8 @@ def restore(path: Path) -> tuple[State, dict[str, Tensor]]:
         if name.endswith((".weight", ".bias")) and not name.startswith("projection"):
             scale = arrays.get(f"{name} scale")
             whole = array if scale is None else array * scale if scale.ndim == 2 else (array * scale).T
+            if name.endswith(".weight"):
+                whole = whole * arrays.get(name.removesuffix("weight") + "smoothing", np.float32(1))
             weights[name] = torch.tensor(np.ascontiguousarray(whole))
     assert weights["subwords.weight"].shape[1] == WIDTH
     notes = {each.key: each.value for each in model.metadata_props}

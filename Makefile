@@ -24,16 +24,37 @@ check: $(VENV)/developing
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-# Needs WordNet 3.0, as in Debian's wordnet-base.
-models: $(VENV)/developing
+# Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
+# wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
+WORK ?= build/models
+SUBWORDS_en ?= 2400000
+SUBWORDS_es ?= 1800000
+RECIPE := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m recipes
+models: $(WORK)/clustering
+
+$(WORK)/words: | $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the training data: make models DATA=FOLDER))
-	$(BIN)/python -m samewho.training "$(DATA)"
+	$(BIN)/python -m pip install --quiet --group encoder
+	$(RECIPE).words "$(DATA)"
+	mkdir -p $(@D) && touch $@
+
+$(WORK)/encoder-en $(WORK)/encoder-es: $(WORK)/encoder-%: $(WORK)/words
+	$(RECIPE).encoder "$(DATA)" $(WORK) $* --until $(SUBWORDS_$*) --from-base
+	touch $@
+
+$(WORK)/chains-en $(WORK)/chains-es: $(WORK)/chains-%: $(WORK)/encoder-%
+	$(RECIPE).chains "$(DATA)" $* --jobs 1
+	touch $@
+
+$(WORK)/clustering: $(WORK)/chains-en $(WORK)/chains-es
+	$(RECIPE).clustering "$(DATA)" $(WORK)/analyses
+	touch $@
 
 # Takes hours. Each script also runs by itself.
 SCRATCH ?= bench
 ACROSS := john-smith weps1 weps2 meantime-en meantime-es ecbplus gum wned-wiki lgl
 BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks
-SPACY = $(shell $(BIN)/python -c "from samewho.language.pipelines import locate; print(locate('$1'))")
+SPACY = $(shell $(BIN)/python -c "from recipes.spacy_pipelines import stock_pipeline; print(stock_pipeline('$1'))")
 YARDSTICK = BASELINE_EN="$(call SPACY,en)" BASELINE_ES="$(call SPACY,es)" $(BIN)/python -B "$(DATA)/../yardstick.py"
 bench: $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the data, with yardstick.py beside it: make bench DATA=FOLDER))
@@ -52,7 +73,7 @@ bench: $(VENV)/developing
 	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"
 	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
 	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
-	for name in parsing chains skipcor names names_index names_replicancia scorer_agreement; do \
+	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement; do \
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
 	$(BENCH)/limits.py

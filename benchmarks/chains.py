@@ -13,17 +13,17 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from samewho.language.pipelines import locate
 from threadpoolctl import threadpool_limits
 from yardstick_sets import answering, gold_path, load_yardstick
 
+from recipes.chain_corpora import ancora
 from samewho.chains import antecedents, linking, spans
 from samewho.chains.merging import merge_best_first
 from samewho.chains.resolver import resolve_chains
 from samewho.language.candidates import find_candidates
-from samewho.language.pipelines import locate
 from samewho.pipeline.analysis import parser, shipped_model
 from samewho.training.alignment import align
-from recipes.chain_corpora import ancora
 
 link = linking.link
 

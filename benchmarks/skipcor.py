@@ -19,19 +19,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from recipes.chain_corpora import ancora, training_documents
 from samewho.chains.antecedents import neighbours
-from samewho.chains.linking import blocks, link_as_published
-from samewho.chains.merging import agglomerate
+from samewho.chains.linking import blocks
 from samewho.chains.schemes import Scheme
-from samewho.papers.skipcor import SKIPS, Sequences, SkipCor
 from samewho.core import Lang
 from samewho.core.labelled import Labelled
+from samewho.papers.skipcor import SKIPS, Sequences, SkipCor, agglomerate
 from samewho.pipeline.progress import Progress
 from samewho.read.labelled import read_labelled, read_litbank
 from samewho.scoring.metrics import score_chains
-from recipes.chain_corpora import ancora, training_documents
 from samewho.training.examples import Aligned
-from samewho.training.published import SYSTEMS, System, with_gold_mentions, train_published
+from samewho.training.published import SYSTEMS, System, train_published, with_gold_mentions
 from samewho.training.run import parse_all, training_pool
 
 if TYPE_CHECKING:
@@ -104,7 +103,7 @@ def by_largest_skip(corpus: Sequence[Aligned], skipcor: SkipCor) -> list[Scores]
 
 
 def evaluate(corpus: Sequence[Aligned], skipcor: SkipCor) -> Scores:
-    return score(corpus, (link_as_published(aligned.mentions, skipcor) for aligned in corpus))
+    return score(corpus, (skipcor.link(aligned.mentions) for aligned in corpus))
 
 
 def experiments(corpora: Path, cap: int, jobs: int, pool: Executor) -> dict[str, Any]:

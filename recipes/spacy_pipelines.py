@@ -1,4 +1,4 @@
-"""Fetches spaCy's stock pipelines from conda-forge: the English encoder's teacher of syntax, and the benchmarks' rival."""
+"""Fetches spaCy's stock pipelines from conda-forge: our teacher of English syntax, and the benchmarks' rival."""
 
 import asyncio
 import hashlib

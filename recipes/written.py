@@ -1,7 +1,7 @@
 """Reads the texts that a model wrote and labelled for training, in `encoder/texts/`.
 
-`{text|TAG}` marks a phrase, and may nest. A tag is a letter, a chain's number, or both. The letters are P, O, L, M and N
-for a name of a person, an organisation, a place, anything else and a nationality, and Z for a dropped subject's verb.
+`{text|TAG}` marks a phrase, and may nest. A tag is a letter, a chain's number, or both. The letters P, O, L, M and N
+are for a name of a person, an organisation, a place, anything else and a nationality. Z marks a dropped subject's verb.
 """
 
 import re

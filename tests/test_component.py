@@ -7,9 +7,9 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from recipes.spacy_pipelines import stock_pipeline
 from samewho import SamewhoError
 from samewho.component import pipe
-from samewho.language.pipelines import locate
 from samewho.pipeline.analysis import shipped_model
 
 TEXT = "Marisol Etchevarne sold her vineyard. Her brother thanked her."
@@ -21,8 +21,8 @@ CLUSTERS = {"coref_clusters_1": ["Marisol Etchevarne", "her", "Her", "her"]}
 
 @pytest.fixture(scope="module")
 def nlp():
-    nlp = spacy.load(locate("en"), exclude=["lemmatizer", "senter"])
-    nlp.add_pipe("samewho")
+    nlp = spacy.load(stock_pipeline("en"), exclude=["lemmatizer", "senter"])
+    nlp.add_pipe("samewho", config={"reuse_parse": True})
     return nlp
 
 
@@ -97,7 +97,7 @@ def test_a_saved_pipeline_keeps_its_settings_and_its_own_model(tmp_path):
     always = replace(model.skipcor, skips=(0,), weights=np.ones_like(model.skipcor.weights[:, :1]))
     always = replace(always, transitions=np.zeros((1, 2, 2), np.float32))
     with (tmp_path / "own.npz").open("wb") as stream:
-        replace(model, skipcor=always, published=True, ranker=model.detector, scorer=model.detector).save(stream)
+        replace(model, skipcor=always, published=True, ranker=model.detector).save(stream)
     blank(model=str(tmp_path / "own.npz"), span_cluster_prefix="who").to_disk(tmp_path / "saved")
     (tmp_path / "own.npz").unlink()
     assert clusters(spacy.load(tmp_path / "saved")("Ann Lee met Tom Ross.")) == {"who_1": ["Ann Lee", "Tom Ross"]}

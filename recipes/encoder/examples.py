@@ -74,7 +74,7 @@ class Example:
         return [self._part(start, min(end, start + 2 * LONGEST_EXAMPLE)) for start, end in pairwise(cuts)]
 
     def _part(self, start: int, end: int) -> "Example":
-        places = {old: old - start for old in range(start, end)}
+        places = {start + new: new for new in range(end - start)}
         tokens = [_moved(token, places, places, places) for token in self.tokens[start:end]]
         tokens[0].gap = Gap.PARAGRAPH
         out_of_sight = {token.chain for token in self.tokens[:start]} - {None}
@@ -85,7 +85,7 @@ class Example:
 
     def with_words(self, changes: Mapping[tuple[int, int], str]) -> "Example":
         """A copy in which each run of tokens, a name or a part of one, is replaced by the tokens of another text."""
-        ends = {start: end for start, end in changes}
+        ends = dict(changes.keys())
         tokens: list[Token] = []
         heads: dict[int, int] = {}
         firsts: dict[int, int] = {}

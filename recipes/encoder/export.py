@@ -63,12 +63,15 @@ class _Graph:
         scale, bias = self.constant(f"{name}.weight"), self.constant(f"{name}.bias")
         return self.add("LayerNormalization", self.add("Add", first, second), scale, bias, epsilon=EPSILON)
 
+    def rows(self, name: str, operator: str, *choice: str) -> str:
+        """Some rows of a table that is kept in bytes."""
+        small, scales = (self.add(operator, part, *choice) for part in self.in_bytes(name, 127, transposed=False))
+        return self.add("Mul", self.add("Cast", small, to=TensorProto.FLOAT), scales)
+
     def embeddings(self) -> str:
-        table, scales = self.in_bytes("subwords.weight", 127, transposed=False)
-        rows = self.add("Cast", self.add("Gather", table, "subwords"), to=TensorProto.FLOAT)
-        subwords = self.add("Mul", rows, self.add("Gather", scales, "subwords"))
         zero = self.constant("zero", np.zeros(1, np.int64))
-        places = self.add("Slice", self.constant("places.weight"), zero, self.add("Shape", "subwords"))
+        subwords = self.rows("subwords.weight", "Gather", "subwords")
+        places = self.rows("places.weight", "Slice", zero, self.add("Shape", "subwords"))
         shapes = self.add("Gather", self.constant("shapes.weight"), "shapes")
         return self.add("Unsqueeze", self.norm(subwords, self.add("Add", places, shapes), "norm"), zero)
 
@@ -122,6 +125,12 @@ def _projection(vectors: NDArray[Any]) -> dict[str, NDArray[Any]]:
     return {"projection.weight": matrix, "projection.bias": -mean @ matrix}
 
 
+def _compact(tokenizer: str) -> str:
+    """A subword's score needs no more than three decimals."""
+    description = json.loads(tokenizer, parse_float=lambda number: round(float(number), 3))
+    return json.dumps(description, ensure_ascii=False, separators=(",", ":"))
+
+
 def export(lang: Lang, state: State, network: Network, sample: Sequence[Window], path: Path) -> None:
     graph = _Graph(_calibrated(network, sample))
     states = graph.embeddings()
@@ -138,7 +147,7 @@ def export(lang: Lang, state: State, network: Network, sample: Sequence[Window],
     )
     name = f"samewho_{lang}-{hashlib.sha256(model.SerializeToString()).hexdigest()[:12]}"
     about = {"name": name, "tags": state.tags, "relations": state.relations, "subwords read": state.read}
-    helper.set_model_props(model, {"about": json.dumps(about), "tokenizer": state.tokenizer})
+    helper.set_model_props(model, {"about": json.dumps(about), "tokenizer": _compact(state.tokenizer)})
     path.parent.mkdir(exist_ok=True)
     onnx.save(model, path)
 
@@ -155,7 +164,6 @@ def restore(path: Path) -> tuple[State, dict[str, Tensor]]:
             if name.endswith(".weight"):
                 whole = whole * arrays.get(name.removesuffix("weight") + "smoothing", np.float32(1))
             weights[name] = torch.tensor(np.ascontiguousarray(whole))
-    assert weights["subwords.weight"].shape[1] == WIDTH
     notes = {each.key: each.value for each in model.metadata_props}
     about = json.loads(notes["about"])
     read = about["subwords read"]

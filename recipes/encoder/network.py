@@ -31,8 +31,7 @@ class Layer(nn.Module):
             heads = functional.scaled_dot_product_attention(query, key, value)
             attended.append(heads.transpose(1, 2).reshape(-1, WIDTH))
         states = self.first_norm(states + self.mix(torch.cat(attended)))
-        states = self.second_norm(states + self.down(functional.gelu(self.up(states))))
-        return states
+        return self.second_norm(states + self.down(functional.gelu(self.up(states))))
 
 
 class Network(nn.Module):

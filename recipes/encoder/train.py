@@ -32,8 +32,6 @@ WARM_UP, FALL = 60_000, 0.7
 # The lowest layers settle first. In the course of a stage so many are frozen, one by one, which saves their gradients.
 FROZEN = 3
 SECONDS_A_CHECKPOINT = 180
-# A rarer tag or relation is not learnt.
-LEAST_COUNT = 5
 
 log = logging.getLogger("samewho")
 
@@ -74,10 +72,11 @@ def save(path: Path, state: State, arrays: Mapping[str, Tensor]) -> None:
 def _begin(lang: Lang, data: Path, corpus: Corpus) -> tuple[State, dict[str, Tensor]]:
     tokens = [token for build in list(corpus.documents.values())[::3] for token in build().tokens]
     tags, relations = Counter(token.tag for token in tokens), Counter(token.relation for token in tokens)
-    least = 1 if lang == "en" else LEAST_COUNT // 2
+    # Spanish has many rare sets of features, which are not learnt.
+    least = 1 if lang == "en" else 2
     tokenizer, weights = bases.pretrained(lang, data)
     known = [sorted(value for value, count in some.items() if value and count >= least) for some in (tags, relations)]
-    return State(tokenizer.to_str(), *known), weights
+    return State(tokenizer.to_str(), known[0], known[1]), weights
 
 
 def _parts(name: str, corpus: Corpus, state: State, chance: random.Random) -> Iterator[Example]:
@@ -137,7 +136,7 @@ def _freeze(network: Network, layers: int) -> None:
 def _arrays(network: Network, optimiser: torch.optim.AdamW) -> dict[str, Tensor]:
     groups = optimiser.param_groups
     moments = {f"adam {g['name']} {k}": v for g in groups for k, v in optimiser.state[g["params"][0]].items()}
-    return network.state_dict() | moments
+    return {**network.state_dict(), **moments}
 
 
 def train(lang: Lang, data: Path, checkpoint: Path, until: int) -> None:

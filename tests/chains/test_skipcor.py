@@ -9,13 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from samewho.chains.linking import link_as_published
-from samewho.chains.merging import agglomerate
-from samewho.papers.skipcor import START, SkipCor, labels, skip_mention_sequences
 from samewho.core.labelled import Labelled, LabelledMention
-from samewho.pipeline.analysis import parser
+from samewho.language.parser import parser
+from samewho.papers.skipcor import START, SkipCor, agglomerate, labels, skip_mention_sequences
 from samewho.training import crfs
-from samewho.training.published import System, with_gold_mentions, train_published
+from samewho.training.published import System, train_published, with_gold_mentions
 
 TEXT = "John is married to Jena. He is a mechanic at OBI and she works there. It is a DIY market."
 MENTIONS = ["John", "Jena", "He", "OBI", "she", "there", "It", "a DIY market"]
@@ -31,7 +29,7 @@ SEQUENCES = {
 def example():
     spans = [re.search(rf"\b{mention}\b", TEXT).span() for mention in MENTIONS]
     gold = (LabelledMention(start=a, end=b, chain=str(n)) for (a, b), n in zip(spans, CHAINS, strict=True))
-    return with_gold_mentions([Labelled(id="example", text=TEXT, mentions=tuple(gold))], parser("en").parse([TEXT]))[0]
+    return with_gold_mentions([Labelled(id="example", text=TEXT, mentions=tuple(gold))], [parser("en").parse(TEXT)])[0]
 
 
 @pytest.mark.parametrize("skip", SEQUENCES)
@@ -61,7 +59,7 @@ def test_each_skip_adds_its_links_to_the_worked_examples_entities(example, syste
     with ThreadPoolExecutor(1) as pool:
         # Three times, to pass the cut-off of features.
         skipcor = train_published([example] * 3, system, pool)
-    assert link_as_published(example.mentions, skipcor) == expected
+    assert skipcor.link(example.mentions) == expected
 
 
 @given(st.integers(0, 60), st.integers(0, 30))

@@ -1,6 +1,6 @@
 import pytest
 
-from samewho.language.foreign import foreign_language
+from samewho.language.identify import foreign_language
 
 GERMAN = (
     "Die Kanzlerin hat gestern mit den Ländern über die neuen Regeln gesprochen. Sie sagte, dass die Lage ernst sei. "

@@ -4,6 +4,7 @@ import io
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,11 +139,18 @@ def test_corefuds_predicates_appositives_relatives_and_clauses_are_left_out(tmp_
     assert [document.text[m.start : m.end] for m in referring(document, "en").mentions] == ["Ann", "her"]
 
 
+def test_a_model_that_version_0_1_0_trained_keeps_its_convention():
+    path = Path(__file__).parent / "format-1.npz"
+    assert json.loads(str(np.load(path)["about"]))["format"] == 1
+    assert antecedent_of_she(model=[path]) == ["Olivia"]
+    assert antecedent_of_she(model=[path], chains="skipcor", given_mentions=True) == ["Olivia"]
+
+
 @pytest.fixture(scope="module")
 def saved():
     model, stream = shipped_model("en"), io.BytesIO()
     one = replace(model.skipcor, skips=(0,), weights=model.skipcor.weights[:, :1])
-    replace(model, skipcor=one, ranker=model.detector, scorer=model.detector).save(stream)
+    replace(model, skipcor=one, ranker=model.detector).save(stream)
     return stream.getvalue()
 
 
@@ -162,7 +170,6 @@ def with_about(saved, **changes):
         (lambda data: with_about(data, skips=[0, 1]), "not a whole samewho model"),
         (lambda data: with_about(data, lang="fr"), "not a whole samewho model"),
         (lambda data: with_about(data, format=FORMAT + 1), "newer than this; upgrade samewho"),
-        (lambda data: with_about(data, format=FORMAT - 1), "older than this; train it again"),
     ],
 )
 def test_a_broken_or_newer_model_gets_a_clear_error(saved, damage, message):

@@ -66,7 +66,7 @@ class ChainModel:
             arrays |= {f"{name}.nodes": network.node_words.keys, f"{name}.rows": network.row_words.keys}
             for part, weights in network.weights.items():
                 key = f"{name}.weights.{part}"
-                arrays |= _pack(key, weights, axis=1) if part.endswith("embeddings") else {key: weights}
+                arrays |= _pack(key, weights, axis=1) if part.endswith(("embeddings", "node_values")) else {key: weights}
         np.savez_compressed(stream, allow_pickle=False, **arrays)
 
     @classmethod

@@ -9,11 +9,11 @@ from samewho.chains.traits import Traits
 from samewho.language.candidates import Candidate
 from samewho.language.definitions import defined_terms
 from samewho.language.parse import Parse
-from samewho.language.turns import Turn
+from samewho.language.quotes import Quote
 
 
 def settled_antecedents(
-    parse: Parse, candidates: Sequence[Candidate], turns: Sequence[Turn], quote: Indices
+    parse: Parse, candidates: Sequence[Candidate], turns: Sequence[Quote], quote: Indices
 ) -> Indices:
     """Each candidate's sure antecedent, or -1: a defined term's party, and the speaker of a transcript's "I".
 

@@ -150,7 +150,8 @@ class _NameTraits:
         key = " ".join(self.parse.words[name.start : name.end])
         votes = self.votes[key]
         # A tie goes to the type that it has here.
-        kind = max([name.type, *votes] if name.type else votes, key=votes.__getitem__, default="MISC")
+        kinds: list[EntityType] = [name.type or "MISC", *votes]
+        kind = max(kinds, key=votes.__getitem__)
         if name.titled:
             return "PER", self._gender(name) or self.genders.get(key)
         return kind, (self.genders.get(key) or self._gender(name)) if kind == "PER" else None

@@ -39,7 +39,7 @@ def name_classes(scores: Floats, breaks: Flags) -> Indices:
 
 def inside_names(classes: Indices) -> Flags:
     """The tokens that go on with a name."""
-    return _INSIDE[classes]
+    return np.asarray(_INSIDE[classes])
 
 
 def names(classes: Indices) -> Iterator[tuple[int, int, str]]:
@@ -87,8 +87,8 @@ def tree(scores: Floats, opens: Flags) -> Indices:
 
 
 def edge_chances(scores: Floats, reach: int) -> Floats:
-    """For each token, the log-probability that its phrase ends 0, 1, 2... tokens on, or begins so far back if `reach` is
-    negative.
+    """For each token, the log-probability that its phrase ends 0, 1, 2... tokens on, or begins so far back if `reach`
+    is negative.
     """
     places = np.arange(len(scores))
     targets = places[:, None] + np.arange(0, reach, np.sign(reach))

@@ -37,7 +37,7 @@ class Encoder:
         about = json.loads(notes["about"])
         self.name: str = about["name"]
         self.subwords = Subwords(Tokenizer.from_str(notes["tokenizer"]))
-        self._columns = columns(len(about["tags"]), len(about["relations"]))
+        self.columns = columns(len(about["tags"]), len(about["relations"]))
         self._relations: list[str] = about["relations"]
         # A Spanish class is a part of speech and its features.
         classes = [tag.partition(" ") for tag in about["tags"]]
@@ -46,7 +46,7 @@ class Encoder:
     def run(self, window: Window) -> tuple[dict[str, Floats], Floats]:
         """The outputs by name, and the vectors."""
         outputs, vectors = self._session.run(None, window._asdict())
-        return {name: outputs[:, part] for name, part in self._columns.items()}, vectors
+        return {name: outputs[:, part] for name, part in self.columns.items()}, vectors
 
     def parse(self, text: str) -> Parse:
         tokens = tokenize(text, self.lang)
@@ -61,6 +61,7 @@ class Encoder:
             vectors=np.empty((len(breaks), VECTOR_WIDTH), np.float16),
             pointers=Pointers.empty(len(breaks)),
         )
+        breaks[tokens.after_initials] = True
         for window in self.subwords.windows(tokens.words, tokens.gaps):
             here = slice(len(parse.heads), len(parse.heads) + len(window.firsts))
             self._read(window, breaks[here].copy(), parse, here)

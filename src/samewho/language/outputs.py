@@ -23,8 +23,8 @@ SCHEMES = 4
 
 def distance_classes(pointer: Pointer, source: NDArray[Any], target: NDArray[Any]) -> NDArray[np.intp]:
     if pointer == "link":
-        return _LINK_STEPS.searchsorted(source - target, "right")
-    return _NEAR_STEPS.searchsorted(target - source, "right")
+        return np.asarray(_LINK_STEPS.searchsorted(source - target, "right"))
+    return np.asarray(_NEAR_STEPS.searchsorted(target - source, "right"))
 
 
 def columns(tags: int, relations: int) -> dict[str, slice]:

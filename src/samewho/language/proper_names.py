@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from samewho.core import EntityType
 from samewho.language.parse import Parse
-from samewho.lexicon.name_words import TITLES, fold
+from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 
 _TYPES: dict[str, EntityType] = {"PER": "PER", "ORG": "ORG", "LOC": "LOC"}
+# Legal forms that also end the names of people and places.
+_ALSO_WORDS = frozenset({"se", "sa", "spa", "ab", "oy", "co", "sad", "asa", "cos", "ev", "nv"})
 # No name has more tokens; a longer run is a list or a heading.
 LONGEST_NAME = 20
 
@@ -25,10 +27,18 @@ class ProperName:
 def find_names(parse: Parse) -> list[ProperName]:
     """Names that do not overlap, in order."""
     return [
-        ProperName(start, end, label, _TYPES.get(label, "MISC"), titled=label == "PER" and _follows_title(parse, start))
+        _name(parse, start, end, label)
         for start, end, label in parse.entities
-        if end - start <= LONGEST_NAME and sum(map(str.isalpha, "".join(parse.words[start:end])))
+        if end - start <= LONGEST_NAME and any(map(str.isalpha, "".join(parse.words[start:end])))
     ]
+
+
+def _name(parse: Parse, start: int, end: int, label: str) -> ProperName:
+    last = parse.lower[end - 1].replace(".", "")
+    if end - start > 1 and last in LEGAL_FORMS and last not in _ALSO_WORDS:
+        label = "ORG"
+    titled = label == "PER" and _follows_title(parse, start)
+    return ProperName(start, end, label, _TYPES.get(label, "MISC"), titled)
 
 
 def _follows_title(parse: Parse, start: int) -> bool:

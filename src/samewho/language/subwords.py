@@ -43,7 +43,7 @@ class Subwords:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self._opening, self._closing = tokenizer.encode("").ids
-        self._unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>")
+        self._unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
         self.of_word = lru_cache(_REMEMBERED)(self._of_word)
 
     def _of_word(self, word: str, spaced: bool) -> list[int]:

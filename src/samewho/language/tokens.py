@@ -57,6 +57,8 @@ class Tokens:
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    # The tokens that surely open a sentence, besides those that open a paragraph: "He" in "Mrs. Q. He left".
+    after_initials: list[int] = field(default_factory=list)
 
 
 def tokenize(text: str, lang: Lang) -> Tokens:
@@ -65,6 +67,8 @@ def tokenize(text: str, lang: Lang) -> Tokens:
         found = list(_TOKEN[lang].finditer(piece.text))
         spans = np.array([match.span() for match in found])
         starts, ends = piece.locate(spans[:, 0]).tolist(), piece.locate(spans[:, 1], ends=True).tolist()
+        if tokens.words and len(tokens.words[-1]) == 2 and tokens.words[-1].isupper():
+            tokens.after_initials.append(len(tokens.words))
         tokens.gaps.append(Gap.SPACE if piece.paragraph == paragraph else Gap.PARAGRAPH)
         tokens.gaps += [_gap(text[end:start]) for end, start in zip(ends, starts[1:], strict=False)]
         tokens.words += [match.group() for match in found]

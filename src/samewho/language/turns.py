@@ -1,11 +1,12 @@
 """The turns of a transcript, such as "[00:12] Ana Ruiz: I agree", and who speaks each."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
+from samewho.language.quotes import Quote
 from samewho.lexicon.nouns import noun
 
 # With its time stamp, and an office or a party in brackets, a label has at most this many tokens.
@@ -17,26 +18,19 @@ _OF_TIME = frozenset({"am", "pm", "a.m.", "p.m."})
 _DASHES = frozenset({"-", "–", "—"})
 
 
-class Turn(NamedTuple):
-    """The tokens [start, end) after a label. `speaker` is the position of a candidate, or -1 for a label like "Q"."""
-
-    start: int
-    end: int
-    speaker: int
-
-
-def find_turns(parse: Parse, candidates: Sequence[Candidate]) -> list[Turn]:
+def find_turns(parse: Parse, candidates: Sequence[Candidate]) -> list[Quote]:
+    """The words after each label. A label such as "Q" gives no speaker."""
     by_head = {c.head: n for n, c in enumerate(candidates) if not (c.nested or c.coordinated or c.pronoun)}
     openings = [token for token, own in enumerate(parse.paragraphs) if not token or own != parse.paragraphs[token - 1]]
     labelled = [
-        (first, Turn(start, last, speaker))
+        (first, Quote(start, last, speaker))
         for first, last in pairwise([*openings, len(parse)])
         for start, speaker in _label(parse, first, last, candidates, by_head)
     ]
     if len(labelled) < _LEAST_TURNS:
         return [turn for _, turn in labelled]
     ends = [*(first for first, _ in labelled[1:]), labelled[-1][1].end]
-    return [turn._replace(end=end) for (_, turn), end in zip(labelled, ends, strict=True)]
+    return [replace(turn, end=end) for (_, turn), end in zip(labelled, ends, strict=True)]
 
 
 def _label(

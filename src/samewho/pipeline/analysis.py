@@ -63,7 +63,7 @@ class Analyser:
 
     def analyse(self, documents: Sequence[Document]) -> list[Analysis]:
         documents = [with_language(document, self.settings) for document in documents]
-        analyses = [self._chains(document, parser(document.lang).parse(document.text)) for document in documents]
+        analyses = [self._chains(document) for document in documents]
         contexts = self.enrich([analysis.context for analysis in analyses])
         return [replace(analysis, context=context) for analysis, context in zip(analyses, contexts, strict=True)]
 
@@ -83,7 +83,8 @@ class Analyser:
             for context, links in zip(contexts, self.knowledge.link(contexts), strict=True)
         ]
 
-    def _chains(self, document: Document, parse: Parse) -> Analysis:
+    def _chains(self, document: Document) -> Analysis:
+        parse = parser(document.lang or "en").parse(document.text)
         resolved = chains_of(
             parse,
             self.models.get(parse.lang) or shipped_model(parse.lang),

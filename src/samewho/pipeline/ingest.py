@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from samewho.core import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.core.batches import batched
-from samewho.language.foreign import foreign_language
+from samewho.language.identify import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress

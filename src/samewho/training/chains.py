@@ -20,7 +20,7 @@ from samewho.training.pooling import fit_pooling
 
 DETECTOR = Hyperparameters(node_width=48, row_width=32, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
 EDGES = Hyperparameters(node_width=48, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
-RANKER = Hyperparameters(epochs=6, dropout=0.35, feature_dropout=0.15)
+RANKER = Hyperparameters(epochs=6, dropout=0.35, feature_dropout=0.15, most_words=7000)
 # One document in this many is shown without the encoder's vectors, so that the model also works with spaCy's parses.
 WITHOUT_VECTORS = 10
 # One in this many is shown a second time with its mentions given.

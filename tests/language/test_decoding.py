@@ -1,0 +1,67 @@
+"""The quick decoders against plain searches."""
+
+from itertools import product
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from samewho.language import decoding
+from samewho.language.outputs import NAME_CLASSES
+from samewho.language.parser import parser
+
+SEEDS = st.integers(0, 10_000).map(np.random.default_rng)
+
+
+def makes_whole_names(classes, breaks):
+    before = [0, *classes]
+    return all(
+        c == 0 or c % 2 or (not cut and b in (c - 1, c)) for b, c, cut in zip(before, classes, breaks, strict=False)
+    )
+
+
+@given(SEEDS, st.integers(1, 3))
+def test_the_names_are_the_best_of_all_labellings(random, count):
+    scores, breaks = random.normal(size=(count, NAME_CLASSES)).astype(np.float32), random.random(count) < 0.2
+    breaks[0] = True
+    whole = [classes for classes in product(range(NAME_CLASSES), repeat=count) if makes_whole_names(classes, breaks)]
+    best = max(whole, key=lambda classes: scores[range(count), classes].sum())
+    assert tuple(decoding.name_classes(scores, breaks)) == best
+
+
+def test_two_names_side_by_side_stay_two():
+    found = decoding.names(np.array([1, 2, 1, 0, 5, 3, 4]))
+    assert list(found) == [(0, 2, "PER"), (2, 3, "PER"), (4, 5, "LOC"), (5, 7, "ORG")]
+
+
+def scores_within(random, opens):
+    sentences = opens.cumsum()
+    return np.where(sentences[:, None] == sentences, random.normal(size=(len(opens),) * 2), -1e4).astype(np.float32)
+
+
+@given(SEEDS, st.integers(1, 30))
+def test_any_scores_give_one_tree_a_sentence(random, count):
+    opens = np.append(True, random.random(count - 1) < 0.15)
+    heads = decoding.tree(scores_within(random, opens), opens)
+    graph = nx.DiGraph([(head, token) for token, head in enumerate(heads.tolist()) if head != token])
+    graph.add_nodes_from(range(count))
+    assert nx.is_branching(graph)
+    sentences = [set(part.tolist()) for part in np.split(np.arange(count), np.flatnonzero(opens)[1:])]
+    assert sorted(nx.weakly_connected_components(graph), key=min) == sentences
+
+
+def test_a_cycle_is_broken_where_that_costs_least():
+    scores = np.array([[9, 0, 0], [1, 0, 5], [4, 5, 0]], np.float32)
+    assert decoding.tree(scores, np.array([True, False, False])).tolist() == [0, 2, 0]
+
+
+def test_the_odds_of_a_pair_are_those_of_the_table():
+    parse = parser("en").parse("Ann Lee sold her boat. It sank, and she sued the buyer of the boat.")
+    words, places = np.unique(parse.lower, return_inverse=True)[1], np.arange(len(parse))
+    later, earlier = np.tril_indices(len(parse), -1)
+    table = np.maximum(parse.pointers.odds_table(places, places, words)[later, earlier], -16)
+    assert parse.pointers.pair_odds(earlier, later, words) == pytest.approx(table, abs=1e-3)
+    she = parse.pointers.odds_table(places, places, words)[parse.words.index("she")]
+    assert parse.words[she.argmax()] in ("Lee", "her")

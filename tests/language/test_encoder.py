@@ -49,7 +49,11 @@ def in_floating_point(arrays, window):
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_int8_agrees_with_floating_point_and_cannot_overflow(lang, stories):
     arrays = {each.name: to_array(each) for each in onnx.load(FOLDER / f"{lang}.onnx").graph.initializer}
-    matrices = [array for name, array in arrays.items() if array.dtype == np.int8 and not name.startswith(("subwords", "places"))]
+    matrices = [
+        array
+        for name, array in arrays.items()
+        if array.dtype == np.int8 and not name.startswith(("subwords", "places"))
+    ]
     # Without VNNI, two products of a weight and an activation of up to 255 are summed in 16 bits.
     assert 2 * 255 * max(int(abs(matrix).max()) for matrix in matrices) < 2**15
     encoder, tokens = parser(lang), tokenize((stories / STORIES[lang]).read_text("utf-8"), lang)

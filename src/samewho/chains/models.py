@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.chains.codes import Floats
-from samewho.chains.linking import KINDS, OPINIONS
+from samewho.chains.linking import KINDS, OPINIONS, RANKER_ALONE
 from samewho.chains.network import Network, Vocabulary
 from samewho.core import LANGUAGES, Lang, ModelError
 
@@ -19,8 +19,6 @@ FORMAT = 2
 NETWORKS = ("detector", "edges", "ranker")
 # The CRFs' features are hashed into this many bits.
 BITS = 17
-# The ranker and the encoder count alike, where no documents were there to weigh them.
-EVEN_POOLING = np.tile(np.array([0.6, 0.5, 0.2, 0], np.float32), (KINDS, 1))
 # What NumPy and zipfile raise on a file that is cut short, altered or of another kind.
 _DAMAGE = (ValueError, KeyError, TypeError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -66,7 +64,9 @@ class ChainModel:
             arrays |= {f"{name}.nodes": network.node_words.keys, f"{name}.rows": network.row_words.keys}
             for part, weights in network.weights.items():
                 key = f"{name}.weights.{part}"
-                arrays |= _pack(key, weights, axis=1) if part.endswith(("embeddings", "node_values")) else {key: weights}
+                arrays |= (
+                    _pack(key, weights, axis=1) if part.endswith(("embeddings", "node_values")) else {key: weights}
+                )
         np.savez_compressed(stream, allow_pickle=False, **arrays)
 
     @classmethod
@@ -78,8 +78,9 @@ class ChainModel:
                     raise ModelError(f"{name} is a model of format {about['format']}, newer than this; upgrade samewho")
                 arrays = dict(file)
             weights, transitions = _unpack(arrays, "skipcor.weights"), arrays["skipcor.transitions"]
-            # Format 1 has the same networks and features, and no pooling.
-            pooling = EVEN_POOLING if about["format"] == 1 else arrays["pooling"]
+            # Format 1 has the same networks and features. It was never weighed against the encoder, whose idea of a
+            # chain may not be that of its corpus.
+            pooling = RANKER_ALONE if about["format"] == 1 else arrays["pooling"]
             shapes = (1 << BITS, len(about["skips"])), (KINDS, OPINIONS)
             if about["lang"] not in LANGUAGES or (weights.shape, pooling.shape) != shapes:
                 raise ValueError(about)

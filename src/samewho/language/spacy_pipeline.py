@@ -4,7 +4,7 @@ import importlib.util
 import os
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from samewho.language.case import restore_case
 from samewho.language.layout import pieces
 from samewho.language.parse import Parse, part_of_speech
 from samewho.lexicon import LEXICONS
+from samewho.lexicon.name_frequencies import given_name_share
 from samewho.lexicon.name_words import TITLES, fold
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class SpacyPipeline:
         vectors = []
         for piece, doc in zip(parts, self._nlp.pipe((piece.text for piece in parts), batch_size=BATCH), strict=True):
             first = len(parse)
-            vectors.append(_append(parse, doc, lambda _, paragraph=piece.paragraph: paragraph))  # type: ignore[misc]
+            vectors.append(_append(parse, doc, [piece.paragraph] * len(doc)))
             parse.starts[first:] = piece.locate(np.array(parse.starts[first:], np.int64)).tolist()
             parse.ends[first:] = piece.locate(np.array(parse.ends[first:], np.int64), ends=True).tolist()
         return _finished(parse, vectors)
@@ -99,25 +100,38 @@ def parse_of(doc: "Doc", lang: Lang, pipeline: str) -> Parse:
     """The annotations that a whole document already has."""
     parse, parts = Parse(lang=lang, pipeline=pipeline), pieces(doc.text, LEXICONS[lang])
     openings = [part.origins[0] for part in parts]
-
-    def paragraph_at(offset: int) -> int:
-        return parts[max(bisect_right(openings, offset) - 1, 0)].paragraph if parts else 0
-
-    return _finished(parse, [_append(parse, doc, paragraph_at)])
+    paragraphs = [parts[max(bisect_right(openings, t.idx) - 1, 0)].paragraph if parts else 0 for t in doc]
+    return _finished(parse, [_append(parse, doc, paragraphs)])
 
 
 def _finished(parse: Parse, vectors: list["np.ndarray | None"]) -> Parse:
     if vectors and all(some is not None for some in vectors):
         parse.vectors = np.concatenate([some for some in vectors if some is not None])
+    parse.entities = sorted([*parse.entities, *_passed_over(parse)])
     parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, parse.lang)
     return parse
 
 
-def _append(parse: Parse, doc: "Doc", paragraph_at: Callable[[int], int]) -> "np.ndarray | None":
+def _passed_over(parse: Parse) -> Iterator[tuple[int, int, str]]:
+    """Runs of proper nouns that begin with a given name and are in no entity. spaCy misses many unfamiliar people."""
+    covered = {token for start, end, _ in parse.entities for token in range(start, end)}
+
+    def free(token: int) -> tuple[bool, int]:
+        return parse.pos[token] == "PROPN" and parse.words[token].istitle() and token not in covered, parse.sentences[
+            token
+        ]
+
+    for (is_free, _), group in groupby(range(len(parse)), free):
+        run = list(group)
+        if is_free and len(run) > 1 and given_name_share(parse.words[run[0]]):
+            yield run[0], run[-1] + 1, "PER"
+
+
+def _append(parse: Parse, doc: "Doc", paragraphs: Sequence[int]) -> "np.ndarray | None":
     """Adds the tokens that are not white space, and returns their vectors. Nothing crosses a paragraph's end."""
     kept = [token for token in doc if not token.is_space]
     place = {token.i: n for n, token in enumerate(kept, len(parse))}
-    paragraph = {token.i: paragraph_at(token.idx) for token in kept}
+    paragraph = {token.i: paragraphs[token.i] for token in kept}
     sentence = {token.i: (paragraph[token.i], span.start) for span in doc.sents for token in span if token.i in place}
     before = None
     for token in kept:

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from samewho.chains.codes import Floats
-from samewho.chains.linking import Opinions, opinions
-from samewho.chains.models import EVEN_POOLING
+from samewho.chains.linking import KINDS, Opinions, opinions
 from samewho.chains.network import Network, probabilities
 from samewho.training.examples import Aligned, answers
 
+# The ranker and the encoder count about alike, until documents show otherwise.
+EVEN_POOLING = np.tile(np.array([0.6, 0.5, 0.2, 0], np.float32), (KINDS, 1))
 # How hard the weights are drawn to `EVEN_POOLING`, in mentions' worth of evidence. It decides for a rare kind.
 PRIOR = 5.0
 _NEVER = np.float32(-1e4)

@@ -27,8 +27,8 @@ check: $(VENV)/developing
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
 # wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
 WORK ?= build/models
-SUBWORDS_en ?= 2400000
-SUBWORDS_es ?= 1800000
+SUBWORDS_en ?= 2850000
+SUBWORDS_es ?= 2000000
 RECIPE := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m recipes
 models: $(WORK)/clustering
 

@@ -106,6 +106,14 @@ socket.socket.connect = None
 
 
 @pytest.mark.slow
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    """It would write a device id and a queue of events under the home folder."""
+    program = "from samewho.language.encoder import Encoder; Encoder('en').parse('Ann left.')"
+    subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.rglob("*")) == []
+
+
+@pytest.mark.slow
 def test_a_named_spacy_pipeline_takes_the_encoders_place(monkeypatch, tmp_path):
     text = "The United States hired Dr Laura Whitcombe.\n\nShe  lives in\nLondon."
     with samewho.resolve(text, tmp_path / "s.db") as corpus:

@@ -1,10 +1,11 @@
 """Our own reader: one pass of a small transformer gives a text's names, sentences, tags, trees and vectors."""
 
 import json
+import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from samewho.core import Lang, ModelError
@@ -20,19 +21,28 @@ from samewho.language.tokens import Gap, tokenize
 FOLDER = Path(__file__).parent / "data"
 
 
+def _session(path: Path) -> Any:
+    # From version 1.29 ONNX Runtime reports its use to Microsoft, unless this is set before it loads. On Windows the
+    # call below does that job.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no base class
+        raise ModelError(f"the encoder {path} does not load ({error}); install samewho again") from error
+
+
 class Encoder:
     """Each window is run by itself on one thread, so a text's result depends on nothing but that text."""
 
     def __init__(self, lang: Lang, path: Path | None = None) -> None:
         self.lang, path = lang, path or FOLDER / f"{lang}.onnx"
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        try:
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no base class
-            raise ModelError(f"the encoder {path} does not load ({error}); install samewho again") from error
+        self._session = _session(path)
         notes = self._session.get_modelmeta().custom_metadata_map
         about = json.loads(notes["about"])
         self.name: str = about["name"]

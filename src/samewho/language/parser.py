@@ -4,6 +4,7 @@ from functools import cache
 from typing import Protocol
 
 from samewho.core import Lang
+from samewho.language.encoder import Encoder
 from samewho.language.parse import Parse
 from samewho.language.spacy_pipeline import SpacyPipeline, named_pipeline
 
@@ -22,7 +23,4 @@ def parser(lang: Lang) -> Parser:
 
 @cache
 def load_parser(lang: Lang, pipeline: str | None) -> Parser:
-    # ONNX Runtime takes a while to import, and a main process that has workers never needs it.
-    from samewho.language.encoder import Encoder
-
     return SpacyPipeline(lang, pipeline) if pipeline else Encoder(lang)

@@ -15,6 +15,7 @@ from samewho.web.explorer import Explorer
 from samewho.web.server import Server
 
 NO_BROWSER = "Chromium was not found; install it (on Debian: apt-get install chromium), or set CHROMIUM to its path"
+TOKEN = "correct-horse-battery"
 HOSTILE = "<script>window.hacked=1</script><img src=x onerror=window.hacked=1>\"'{{7*7}}"
 
 
@@ -35,7 +36,7 @@ class Reply(NamedTuple):
 class Site:
     """A real server on a free port, and a client for it."""
 
-    def __init__(self, path, token=None):
+    def __init__(self, path, token=TOKEN):
         self.path = Path(path)
         self.server = Server(Explorer(self.path, "Ana"), "127.0.0.1", 0, token)
         self.port = urlsplit(self.server.url).port
@@ -43,9 +44,10 @@ class Site:
         self.thread = threading.Thread(target=self.server.run, daemon=True)
         self.thread.start()
 
-    def request(self, method, path, body=None, headers=None):
+    def request(self, method, path, body=None, headers=None, *, token=True):
+        headers = ({"Authorization": f"Bearer {self.server.token}"} if token else {}) | (headers or {})
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, path, body, headers)
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read())
 
@@ -63,6 +65,12 @@ class Site:
     def submit(self, path, **form):
         return self.request("POST", path, urlencode(form, doseq=True))
 
+    def visit(self, page, path=""):
+        """Opens a path in a browser that has been given the printed address."""
+        if not any(cookie["name"].endswith(str(self.port)) for cookie in page.context.cookies()):
+            page.context.request.get(self.server.url, max_redirects=0)
+        page.goto(self.url + path)
+
     def ids(self, name):
         return [entity["id"] for entity in self.api("/entities", search=name)["items"] if entity["name"] == name]
 
@@ -71,7 +79,7 @@ class Site:
 def serve():
     sites = []
 
-    def start(path, token=None):
+    def start(path, token=TOKEN):
         sites.append(Site(path, token))
         return sites[-1]
 

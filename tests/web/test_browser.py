@@ -11,7 +11,7 @@ expect.set_options(timeout=30_000)
 
 
 def test_from_a_search_to_the_reason_for_a_link(page, demo_site):
-    page.goto(demo_site.url)
+    page.goto(demo_site.server.url)
     page.keyboard.press("/")
     page.keyboard.type("quillfeather\n")
     page.get_by_role("table").get_by_role("link", name="Marta Quillfeather").first.click()
@@ -31,7 +31,7 @@ def test_from_a_search_to_the_reason_for_a_link(page, demo_site):
 
 
 def test_a_document_works_from_the_keyboard(page, site):
-    page.goto(f"{site.url}/document?id=banker")
+    site.visit(page, "/document?id=banker")
     for _ in range(9):
         page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_text("Daniel Moreno")
@@ -50,7 +50,7 @@ def test_review_works_from_the_keyboard(page, demo_site):
         return page.locator("[name=question]").input_value()
 
     first, second, third = (question["id"] for question in demo_site.api("/review", limit=3)["items"])
-    page.goto(f"{demo_site.url}/review")
+    demo_site.visit(page, "/review")
     assert press("k") == second
     assert press("s") == third
     assert press("d") not in (first, second, third)
@@ -62,7 +62,7 @@ def test_review_works_from_the_keyboard(page, demo_site):
 
 
 def test_namesakes_stand_side_by_side_and_can_be_merged(page, site):
-    page.goto(f"{site.url}/?search=moreno")
+    site.visit(page, "/?search=moreno")
     cards = page.locator(".namesake")
     assert cards.first.bounding_box()["y"] == cards.last.bounding_box()["y"]
     assert sorted("penalty" in text for text in cards.all_inner_texts()) == [False, True]
@@ -74,7 +74,7 @@ def test_namesakes_stand_side_by_side_and_can_be_merged(page, site):
 
 
 def test_split_rename_merge_and_undo_from_an_entitys_page(page, site):
-    page.goto(f"{site.url}/entities/{site.ids('Inés Barrenechea')[0]}")
+    site.visit(page, f"/entities/{site.ids('Inés Barrenechea')[0]}")
     page.get_by_label("Split off news/01").check()
     page.get_by_role("link", name="Next").click()
     page.get_by_label("Split off undated").check()
@@ -97,7 +97,7 @@ def test_split_rename_merge_and_undo_from_an_entitys_page(page, site):
 
 def test_a_pasted_text_shows_its_chains_and_stays_text(page, site, hostile):
     text = f"Ilse Varnhagen runs a bakery. She lives in Leeds. {hostile}"
-    page.goto(f"{site.url}/try")
+    site.visit(page, "/try")
     page.get_by_label("Text").fill(text)
     page.get_by_role("button", name="Find who is who").click()
     page.locator(".core", has_text="She").hover()
@@ -105,14 +105,14 @@ def test_a_pasted_text_shows_its_chains_and_stays_text(page, site, hostile):
     expect(page.locator(".text")).to_have_text(text)
 
     site.post("/decisions", action="rename", entities=site.ids("Osric Pellingham"), name=hostile)
-    page.goto(f"{site.url}/document?{urlencode({'id': f'../{hostile}?#'})}")
+    site.visit(page, f"/document?{urlencode({'id': f'../{hostile}?#'})}")
     page.locator(".mention").click()
     expect(page.locator(".inspector h2")).to_have_text(hostile)
     assert page.evaluate("window.hacked") is None
 
 
 def test_the_report_downloads_and_lights_chains_with_no_server(page, site, tmp_path):
-    page.goto(f"{site.url}/downloads")
+    site.visit(page, "/downloads")
     with page.expect_download() as started:
         page.get_by_role("link", name="Report").click()
     started.value.save_as(tmp_path / started.value.suggested_filename)
@@ -127,5 +127,5 @@ def test_no_page_is_wider_than_a_phone(page, site):
     [id] = site.ids("Inés Barrenechea")
     paths = ["/?search=moreno", f"/entities/{id}", f"/entities/{id}/merge?search=o", "/documents"]
     for path in (*paths, "/document?id=banker", "/review", "/decisions", "/try", "/downloads"):
-        page.goto(site.url + path)
+        site.visit(page, path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, path

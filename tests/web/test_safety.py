@@ -1,20 +1,21 @@
 import html
+import os
 import re
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from pathlib import Path
+from subprocess import PIPE
+from urllib.parse import urljoin, urlsplit
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener, url2pathname
 
 import pytest
 
 import samewho
 from samewho.web.guard import MOST_BYTES
-from samewho.web.server import token_for
-
-TOKEN = "correct-horse-battery"
 
 
 def contents(path):
@@ -43,14 +44,6 @@ def test_every_link_leads_to_a_page_that_escapes_text_and_changes_nothing(site, 
     for path in ("/decisions", "/review", "/api/v1/decisions"):
         site.get(path, action="undo")
     assert contents(site.path) == before
-
-
-def test_only_this_machines_names_are_served(site):
-    for host in ("localhost", f"localhost:{site.port}", "127.0.0.1:9000", f"[::1]:{site.port}"):
-        assert site.request("GET", "/", headers={"Host": host}).status == 200
-    for host in ("rebound.example", f"localhost.example:{site.port}", "127.0.0.1.example", ""):
-        reply = site.request("GET", "/", headers={"Host": host})
-        assert reply.status == 400 and "web.db" not in reply.text
 
 
 def test_another_site_may_link_and_do_no_more(site):
@@ -86,23 +79,25 @@ def test_a_request_has_a_limit_whether_or_not_it_states_its_size(site):
     assert refused.status == 400 and "😀" * 100_001 in refused.text
 
 
-def test_any_address_but_loopback_gets_a_token():
-    assert token_for("127.0.0.1", None) is token_for("::1", None) is None
-    assert len({token_for(address, "") for address in ("0.0.0.0", "::", "192.0.2.7")} - {None}) == 3
+def test_each_start_has_a_token_of_its_own_unless_one_is_given(serve, web_store):
+    tokens = {urlsplit(serve(web_store, None).server.url).query for _ in range(2)}
+    assert len(tokens) == 2 and all(re.fullmatch(r"token=[\w-]{32}", token) for token in tokens)
+    assert serve(web_store, "a-token-for-my-scripts").server.url.endswith("/?token=a-token-for-my-scripts")
     with pytest.raises(samewho.SamewhoError, match="too easy to guess"):
-        token_for("0.0.0.0", "secret")
+        serve(web_store, "secret")
 
 
-def test_a_token_guards_everything(serve, web_store):
-    site = serve(web_store, TOKEN)
-    for reply in (site.get("/"), site.get("/api/v1/export"), site.get("/", token="wrongé"), site.submit("/decisions")):
+def test_the_token_guards_everything_on_loopback_too(serve, web_store):
+    site = serve(web_store, None)
+    for method, path in (("GET", "/"), ("GET", "/api/v1/export"), ("GET", "/?token=x%C3%A9"), ("POST", "/decisions")):
+        reply = site.request(method, path, token=False)
         assert reply.status == 401 and "web.db" not in reply.text
-    assert site.request("GET", "/api/v1/entities", headers={"Authorization": f"Bearer {TOKEN}"}).status == 200
-    entry = site.get("/?" + urlsplit(site.server.url).query)
+    assert site.get("/api/v1/entities").status == 200
+    entry = site.request("GET", "/?" + urlsplit(site.server.url).query, token=False)
     assert entry.headers["Location"] == "/" and "HttpOnly" in entry.headers["Set-Cookie"]
-    cookie = entry.headers["Set-Cookie"].split(";")[0]
-    assert site.request("GET", "/", headers={"Cookie": cookie, "Host": "newsroom.example"}).status == 200
-    assert site.request("POST", "/decisions", "", {"Cookie": cookie, "Origin": "http://other.example"}).status == 403
+    cookie = {"Cookie": entry.headers["Set-Cookie"].split(";")[0]}
+    assert site.request("GET", "/", headers=cookie | {"Host": "newsroom.example"}, token=False).status == 200
+    assert site.request("POST", "/decisions", "", cookie | {"Origin": "http://other.example"}).status == 403
 
 
 def test_an_unknown_id_and_a_store_that_has_gone_get_clear_pages(site):
@@ -115,20 +110,28 @@ def test_an_unknown_id_and_a_store_that_has_gone_get_clear_pages(site):
 
 
 @pytest.mark.slow
-def test_the_command_serves_an_empty_store_and_says_that_it_is(tmp_path):
+def test_the_command_opens_the_browser_on_an_empty_store_and_says_that_it_is(tmp_path, until):
     samewho.resolve([], tmp_path / "empty.db").close()
+    given, browser = tmp_path / "given", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{given}"\n')
+    browser.chmod(0o700)
     command = [sys.executable, "-m", "samewho", "serve", tmp_path / "empty.db", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    environment = os.environ | {"BROWSER": str(browser)}
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True, env=environment) as server:
         try:
-            url = server.stdout.readline().strip()
-            assert url.startswith("http://127.0.0.1:")
+            url, client = server.stdout.readline().strip(), build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            assert re.fullmatch(r"http://127.0.0.1:\d+/\?token=.+", url)
             for path, words in (("", "no documents yet"), ("documents", "no documents yet"), ("review", "Nothing to")):
-                with build_opener(ProxyHandler({})).open(url + path, timeout=30) as reply:
+                with client.open(urljoin(url, path), timeout=30) as reply:
                     assert words in reply.read().decode()
+            argument = until(lambda: given.exists() and given.read_text().strip())
+            forwarding = Path(url2pathname(urlsplit(argument).path))
+            assert "token" not in argument and url in forwarding.read_text()
+            assert forwarding.parent.stat().st_mode & 0o077 == 0
         finally:
-            server.terminate()
+            server.send_signal(signal.SIGINT)
         errors = server.stderr.read()
-    assert "has no documents yet" in errors and "Traceback" not in errors
+    assert "has no documents yet" in errors and "Traceback" not in errors and not forwarding.exists()
 
 
 def test_a_busy_port_gets_one_line(cli, web_store):

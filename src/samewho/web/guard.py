@@ -1,9 +1,7 @@
 """Who may ask, and how much. A store holds private documents, and any site that the user visits can aim at a port."""
 
 import hmac
-import ipaddress
 from collections.abc import Callable
-from contextlib import suppress
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -27,21 +25,10 @@ HEADERS = {
 }
 
 
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    return host.lower() == "localhost"
-
-
-def _host_name(header: str) -> str:
-    name, _, port = header.rpartition(":")
-    return name if port.isdecimal() else header
-
-
 class Guard:
-    """With a token, any Host will do: a page that has had its own name pointed here has neither token nor cookie."""
+    """Any Host will do: a page that has had its own name pointed here has neither token nor cookie."""
 
-    def __init__(self, app: ASGIApp, token: str | None, refuse: Callable[[Request, Exception], Response]) -> None:
+    def __init__(self, app: ASGIApp, token: str, refuse: Callable[[Request, Exception], Response]) -> None:
         self.app, self.token, self.refuse = app, token, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,8 +53,6 @@ class Guard:
     def _check_source(self, request: Request) -> None:
         headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self.token and not is_loopback(_host_name(host)):
-            raise HTTPException(400, f"the host {host!r:.80} is not this machine; use the address that was printed")
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         # Another site may link to a page, and do no more.
         followed = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
@@ -77,7 +62,7 @@ class Guard:
 
     def _check_token(self, request: Request) -> Response | None:
         """A token in the address moves to a cookie."""
-        if not self.token or request.scope["path"].startswith("/static/"):
+        if request.scope["path"].startswith("/static/"):
             return None
         # Cookies are shared by all the ports of a host.
         cookie = f"samewho-{request.scope['server'][1]}"
@@ -92,7 +77,7 @@ class Guard:
         raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
     def _is_token(self, given: str) -> bool:
-        return hmac.compare_digest(given.encode(errors="replace"), (self.token or "").encode())
+        return hmac.compare_digest(given.encode(errors="replace"), self.token.encode())
 
     async def _body(self, request: Request) -> bytes:
         too_large = HTTPException(413, f"the request is over the limit of {MOST_BYTES:,} bytes; send less")

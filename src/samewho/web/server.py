@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import ipaddress
 import os
 import re
 import secrets
@@ -20,7 +21,7 @@ from samewho.core import InputError, SamewhoError
 from samewho.export.html import style
 from samewho.web import api, pages
 from samewho.web.explorer import Explorer
-from samewho.web.guard import Guard, is_loopback
+from samewho.web.guard import Guard
 from samewho.web.rendering import compile_templates, refusal
 
 _TOKEN = re.compile(r"[\w.~-]{16,200}", re.ASCII)
@@ -36,7 +37,7 @@ def _static(request: Request) -> Response:
     return Response(shared + own, media_type=_STATIC[name], headers={"Cache-Control": "max-age=60"})
 
 
-def application(explorer: Explorer, token: str | None) -> ASGIApp:
+def application(explorer: Explorer, token: str) -> ASGIApp:
     app = Starlette(
         routes=[*pages.ROUTES, Mount("/api/v1", routes=api.ROUTES), Route("/static/{name}", _static)],
         exception_handlers=dict.fromkeys((HTTPException, SamewhoError, Exception), refusal),
@@ -45,11 +46,11 @@ def application(explorer: Explorer, token: str | None) -> ASGIApp:
     return Guard(app, token, refusal)
 
 
-def token_for(address: str, given: str | None) -> str | None:
-    """Any address but loopback has a token: the user's, or else a new one."""
+def _token(given: str | None) -> str:
+    """The user's, or else a new one. Loopback needs one too, since every user of the machine can reach it."""
     if given and not _TOKEN.fullmatch(given):
         raise InputError("the token is too easy to guess, or unfit for an address; give 16 to 200 letters and digits")
-    return given or (None if is_loopback(address) else secrets.token_urlsafe(24))
+    return given or secrets.token_urlsafe(24)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -73,10 +74,10 @@ class Server:
     """It listens from the start, and answers once it runs."""
 
     def __init__(self, explorer: Explorer, host: str, port: int, token: str | None) -> None:
+        self.token = _token(token)
         self._socket = _listen(host, port)
         address, port = self._socket.getsockname()[:2]
         try:
-            self.token = token_for(address, token)
             explorer.prepare()
         except BaseException:
             self._socket.close()
@@ -84,9 +85,9 @@ class Server:
         compile_templates()
         # The word tables stay for good. Each full collection would go through them, and hold a page up by 100 ms.
         gc.freeze()
-        self.local = is_loopback(address)
+        self.local = ipaddress.ip_address(address).is_loopback
         name = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
-        self.url = f"http://{name}:{port}/" + (f"?token={self.token}" if self.token else "")
+        self.url = f"http://{name}:{port}/?token={self.token}"
         # A log of requests would hold the names that were searched for, and the token.
         config = uvicorn.Config(
             application(explorer, self.token),

@@ -9,6 +9,7 @@ It works on a copy. The server runs in this process, so the CPU time is that of 
 import argparse
 import http.client
 import json
+import secrets
 import sqlite3
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ from samewho.web.explorer import Explorer
 from samewho.web.server import Server
 
 ROUNDS = 7
+TOKEN = secrets.token_urlsafe(24)
 
 
 def addresses(store: Path) -> dict[str, str]:
@@ -65,9 +67,8 @@ def ask(port: int, path: str, body: dict[str, object] | None = None) -> tuple[fl
     """Milliseconds by the clock and of CPU time, and the answer."""
     wall, cpu = time.perf_counter(), time.process_time()
     with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
-        connection.request(
-            "POST" if body else "GET", path, body and json.dumps(body), {"Content-Type": "application/json"}
-        )
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {TOKEN}"}
+        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
         response = connection.getresponse()
         answer = response.read()
     if response.status != 200:
@@ -114,7 +115,7 @@ def main() -> None:
         with closing(sqlite3.connect(options.store)) as original, closing(sqlite3.connect(store)) as copy:
             original.backup(copy)
         pages, started = addresses(store), time.process_time()
-        server = Server(Explorer(store), "127.0.0.1", 0, None)
+        server = Server(Explorer(store), "127.0.0.1", 0, TOKEN)
         print(f"Preparing took {time.process_time() - started:.1f} s of CPU time.")
         thread, port = threading.Thread(target=server.run, daemon=True), urlsplit(server.url).port or 0
         thread.start()

@@ -1,4 +1,4 @@
-"""`samewho merge`, `split`, `rename`, `reject`, `undo`, `decisions` and `remove`."""
+"""`samewho merge`, `split`, `assign`, `rename`, `retype`, `reject`, `undo`, `decisions` and `remove`."""
 
 import sys
 from contextlib import closing
@@ -66,6 +66,53 @@ def split(
         _report(decision, as_json, parted, *(e for e in of_decision(opened, decision.number) if e.id != parted.id))
 
 
+def assign(
+    store: StorePath,
+    place: Annotated[
+        str,
+        typer.Argument(
+            metavar="DOC:OFFSET", help="A mention, as `show --all` lists it. DOC:START-END marks a missed name."
+        ),
+    ],
+    entity: Annotated[
+        str | None, typer.Argument(metavar="[ENTITY]", help="Where it belongs: an id, or a name that only one has.")
+    ] = None,
+    chain: Annotated[bool, typer.Option("--chain", help="Move the other mentions of its chain too.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="Make a new entity of it.")] = False,
+    nobody: Annotated[bool, typer.Option("--nobody", help="It refers to no entity.")] = False,
+    type: Annotated[str | None, typer.Option(help="With --new: PER, ORG, LOC or MISC. [default: its own]")] = None,
+    author: Author = None,
+    note: Note = None,
+    as_json: AsJson = False,
+) -> None:
+    """Move a mention to another entity, or mark a name that was missed."""
+    from samewho.corpus.corpus import Corpus
+    from samewho.query.entities import of_decision
+    from samewho.store import Store
+
+    with closing(Store(store)) as opened, opened.writer():
+        corpus = Corpus(opened)
+        held = corpus.assign(place, entity, chain=chain, new=new, nobody=nobody, type=type, author=author, note=note)
+        decision = corpus.decisions[-1]
+        _report(decision, as_json, *sorted(of_decision(opened, decision.number), key=lambda e: e != held))
+
+
+def retype(
+    store: StorePath,
+    entity: EntityKey,
+    type: Annotated[str, typer.Argument(metavar="TYPE", help="PER, ORG, LOC or MISC.")],
+    author: Author = None,
+    note: Note = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set the type of an entity."""
+    from samewho.corpus.corpus import open
+
+    with open(store) as corpus:
+        retyped = corpus.retype(entity, type, author=author, note=note)
+        _report(retyped.decisions[-1], as_json, retyped)
+
+
 def rename(
     store: StorePath,
     entity: EntityKey,
@@ -98,7 +145,7 @@ def undo(
     author: Author = None,
     as_json: AsJson = False,
 ) -> None:
-    """Undo a merge, split, rename or reject, and restore the earlier ids."""
+    """Undo a decision, and restore the earlier ids."""
     from samewho.corpus.corpus import Corpus
     from samewho.query.entities import of_decision
     from samewho.store import Store
@@ -123,6 +170,7 @@ def decisions(store: StorePath, as_json: AsJson = False) -> None:
             remarks = (
                 d.note,
                 d.overrides and f"overrides {', '.join(map(str, d.overrides))}",
+                d.lost and not d.undone_at and "it has lost its mentions, and no longer applies",
                 d.undone_at and f"undone by {d.undone_by}, {d.undone_at}",
             )
             parts = str(d.number), d.time, d.author, d.description, *(f"({remark})" for remark in remarks if remark)

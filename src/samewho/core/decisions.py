@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-DecisionKind = Literal["merge", "split", "rename", "reject"]
+from samewho.core.text import EntityType
+
+DecisionKind = Literal["merge", "split", "rename", "reject", "assign", "retype"]
+Destination = Literal["entity", "new", "nobody"]
+
+# These say how an entity is shown, and move no mention.
+DESCRIBING = ("rename", "retype")
+# These bind the summaries that they attach to, together or apart.
+BINDING = ("merge", "split", "reject")
+# The sides of an assignment: the entity that the mentions went to, the mentions, and what they were taken from.
+TARGET, MOVED, SOURCE = range(3)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +33,12 @@ class Decision:
     overrides: tuple[int, ...] = ()
     undone_by: str | None = None
     undone_at: str | None = None
+    # The new type, in a retyping.
+    type: EntityType | None = None
+    # Where an assignment sent its mentions.
+    destination: Destination | None = None
+    # Whether the mentions that it was about have been edited away or removed, so that it no longer does anything.
+    lost: bool = False
 
     def __str__(self) -> str:
         return f"decision {self.number} ({self.description}; {self.author}, {self.time})"
@@ -31,7 +47,8 @@ class Decision:
 class Anchor(NamedTuple):
     """A mention that a decision is about. It stands for the whole of what its document says of that name.
 
-    A merge has a side for each entity. In a split, side 0 stayed and side 1 left. `entity` is its id before that.
+    A merge has a side for each entity. In a split, side 0 stayed and side 1 left. An assignment has the sides
+    TARGET, MOVED and SOURCE. `entity` is its id before the decision, and empty if it had none.
     """
 
     side: int
@@ -47,6 +64,8 @@ class Constraint(NamedTuple):
     number: int
     kind: DecisionKind
     sides: list[list[int]]
-    name: str | None = None
-    # The id of the entity that was renamed.
+    # The name or the type that it gives.
+    value: str | None = None
+    # The id of the entity that was renamed or retyped.
     entity: str | None = None
+    destination: Destination | None = None

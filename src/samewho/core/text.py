@@ -31,6 +31,9 @@ class Mention:
         decision: The number of the person's decision that put it in its entity, or in none.
         document: Its document's id.
         text: Its own text.
+        antecedent: The start and the end of the mention to which the model linked it. None if it opens its chain, if
+            a person assigned it, or if it was analysed by a samewho that kept no links.
+        chance: The probability of that link, or None.
 
     Example:
         >>> mention = corpus.document("a").mentions[0]
@@ -48,6 +51,8 @@ class Mention:
     decision: int | None = None
     document: str = ""
     text: str = ""
+    antecedent: Span | None = None
+    chance: float | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self, Unpack
 
-from samewho.core import Document, Entity, Report
+from samewho.core import Document, Entity, Mention, Report
 from samewho.core.decisions import Decision
 from samewho.corpus.options import Options, StrPath, prepare, settings_of
 from samewho.export import ExportFormat, ExportTable
@@ -27,8 +27,8 @@ DocumentKey = str | os.PathLike[str] | Document
 class Corpus:
     """Documents and the entities in them, kept in a store. `samewho.resolve` and `samewho.open` make one.
 
-    A correction (`merge`, `split`, `rename`, `reject`) is a decision that later runs keep. One that contradicts an
-    earlier decision holds, has that one among its `overrides`, and logs a warning.
+    A correction (`merge`, `split`, `assign`, `rename`, `retype`, `reject`) is a decision that later runs keep. One
+    that contradicts an earlier decision holds, has that one among its `overrides`, and logs a warning.
 
     Example:
         >>> with samewho.resolve(["Ilse Varnhagen runs the Corvane Institute."]) as corpus:
@@ -229,6 +229,72 @@ class Corpus:
         """
         with self._corrector(author, note) as corrector:
             return self._result(*corrector.split(self._only(entity), _keys(documents)))
+
+    def assign(
+        self,
+        mention: Mention | str,
+        entity: Entity | str | None = None,
+        *,
+        chain: bool = False,
+        new: bool = False,
+        nobody: bool = False,
+        type: str | None = None,
+        author: str | None = None,
+        note: str | None = None,
+    ) -> Entity | None:
+        """Moves a mention, or its chain, to another entity, to a new one or to nobody. It also marks a missed name.
+
+        Args:
+            mention: Itself; "ID:OFFSET", for the smallest mention that holds that place in a document; or
+                "ID:START-END", for the mention with that span or, if there is none, a name that was missed.
+            entity: Where it belongs: an entity, its id, or a name that only it has. Give this, `new` or `nobody`.
+            chain: Whether the other mentions of its chain go with it.
+            new: Whether it is an entity that the corpus does not have yet.
+            nobody: Whether it refers to no entity.
+            type: "PER", "ORG", "LOC" or "MISC", for a new entity. By default it is the mention's own, or "MISC".
+            author: Who decides. By default it is the user's login name.
+            note: The reason, kept with the decision.
+
+        Returns:
+            The entity that now holds the mention, or None for nobody.
+
+        Raises:
+            SamewhoError: No mention is there, the entity is unknown or ambiguous or holds it already, not exactly one
+                destination is given, or the store cannot be written.
+
+        Example:
+            >>> corpus.assign("b:0", "Jenny Halloran").document_count
+            2
+        """
+        with self._corrector(author, note) as corrector:
+            target = None if entity is None else self._only(entity)
+            decision, summary = corrector.assign(mention, target, chain=chain, new=new, nobody=nobody, type=type)
+            if nobody:
+                self._announced(decision)
+                return None
+            return self._result(decision, summary)
+
+    def retype(self, entity: Entity | str, type: str, *, author: str | None = None, note: str | None = None) -> Entity:
+        """Sets the type of an entity, and of its mentions.
+
+        Args:
+            entity: Itself, its id, or a name that only it has.
+            type: "PER", "ORG", "LOC" or "MISC".
+            author: Who decides. By default it is the user's login name.
+            note: The reason, kept with the decision.
+
+        Returns:
+            The entity with its new type.
+
+        Raises:
+            SamewhoError: The entity is unknown or ambiguous, there is no such type, or the store cannot be written.
+
+        Example:
+            >>> corpus.retype("Jenny Halloran", "ORG").type
+            'ORG'
+        """
+        with self._corrector(author, note) as corrector:
+            return self._result(*corrector.retype(self._only(entity), type))
 
     def rename(self, entity: Entity | str, name: str, *, author: str | None = None, note: str | None = None) -> Entity:
         """Chooses the name that an entity is shown under.

@@ -36,7 +36,9 @@ def _json_lines(request: Request) -> Iterator[str]:
 def _resolved(request: Request) -> Iterator[str]:
     from samewho.export.resolved import resolved_text
 
-    for document, names in _with_names(request.store):
+    for document, found in _documents(request.store):
+        # An entity that a person made of pronouns alone has no name to put in their place, until it is given one.
+        names = {id: e.name for id, (e, _) in found.items() if e.aliases or any(d.name for d in e.decisions)}
         text = resolved_text(document, names, quoted=request.quoted)
         yield json_line({"id": document.id, "lang": document.lang, "text": text})
 

@@ -2,14 +2,15 @@
 
 A summary that decisions attach to bears a label: the last decision about it, and its side in a split. Those with one
 label are always together. Any other summary follows the labelled ones that it was clustered with.
+Assigned mentions are a summary of their own, which follows its target until a later decision gives it a label.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from samewho.core.decisions import Constraint
+from samewho.core.decisions import BINDING, DESCRIBING, MOVED, SOURCE, TARGET, Constraint
 
 # Given some summaries and several groups, tells which group each summary is most like.
 Choose = Callable[[Sequence[int], Sequence[Sequence[int]]], Sequence[int]]
@@ -82,7 +83,27 @@ def _unite(
 
 def constrain(groups: Sequence[Sequence[int]], constraints: Sequence[Constraint], choose: Choose) -> Outcome:
     """`constraints` come oldest first, and all their summaries are in `groups`."""
-    constraints = [constraint for constraint in constraints if constraint.kind != "rename"]
+    outcome = _bind(groups, [constraint for constraint in constraints if constraint.kind in BINDING], choose)
+    return _assign(outcome, [constraint for constraint in constraints if constraint.kind == "assign"])
+
+
+def _assign(outcome: Outcome, assignments: Sequence[Constraint]) -> Outcome:
+    """Where clustering has since parted a target, the mentions go with most of it, and in a tie with its first."""
+    groups, decisions = outcome
+    home = {summary: n for n, group in enumerate(groups if assignments else ()) for summary in group}
+    for assignment in assignments:
+        for moved in (summary for summary in assignment.sides[MOVED] if summary not in decisions):
+            decisions[moved] = assignment.number
+            targets = Counter(home[summary] for summary in assignment.sides[TARGET] if summary in home)
+            if targets or assignment.destination == "nobody":
+                groups[home.pop(moved)].remove(moved)
+            if targets:
+                home[moved] = targets.most_common(1)[0][0]
+                groups[home[moved]].append(moved)
+    return Outcome([group for group in groups if group], decisions)
+
+
+def _bind(groups: Sequence[Sequence[int]], constraints: Sequence[Constraint], choose: Choose) -> Outcome:
     labels = labels_of(constraints)
     claims = _claims(groups, constraints, labels)
     family = _unite(claims, constraints, labels)
@@ -113,7 +134,7 @@ def bearers(
 ) -> dict[int, list[int]]:
     """For each group that holds a summary of any decision, the decisions that bear on it.
 
-    A new name goes to one group: that which kept the id, or else that with the most of what was renamed.
+    A new name or type goes to one group: that which kept the id, or else that with the most of its summaries.
     """
     anchored = {summary for constraint in constraints for side in constraint.sides for summary in side}
     home = {summary: n for n, group in enumerate(groups) for summary in group if summary in anchored}
@@ -121,9 +142,13 @@ def bearers(
     for constraint in constraints:
         counts = Counter(home[summary] for side in constraint.sides for summary in side if summary in home)
         ranked = sorted((ids[n] != constraint.entity, -count, n) for n, count in counts.items())
-        for *_, n in ranked[: 1 if constraint.kind == "rename" else None]:
+        for *_, n in ranked[: 1 if constraint.kind in DESCRIBING else None]:
             found[n].append(constraint.number)
     return found
+
+
+def _moved_by(constraint: Constraint, summaries: Container[int]) -> bool:
+    return constraint.kind == "assign" and any(summary in summaries for summary in constraint.sides[MOVED])
 
 
 def contradicted(constraint: Constraint, earlier: Iterable[Constraint]) -> list[int]:
@@ -137,9 +162,13 @@ def contradicted(constraint: Constraint, earlier: Iterable[Constraint]) -> list[
 
     def against(other: Constraint) -> bool:
         if constraint.kind == "reject":
-            return other.kind in ("merge", "rename")
-        if constraint.kind == "rename":
-            return other.kind == "rename" and other.name != constraint.name
+            return other.kind in ("merge", *DESCRIBING) or _moved_by(other, side_of)
+        if constraint.kind in DESCRIBING:
+            return other.kind == constraint.kind and other.value != constraint.value
+        if constraint.kind == "assign":
+            return _moved_by(other, constraint.sides[SOURCE])
+        if constraint.kind == "split" and other.destination == "entity":
+            return crosses(other._replace(sides=other.sides[:SOURCE]))
         return {constraint.kind, other.kind} == {"merge", "split"} and crosses(other)
 
     return [other.number for other in earlier if against(other)]

@@ -34,11 +34,13 @@ def profile(id: str, summaries: Sequence[Summary], sample: Sequence[Member], sta
     for summary in summaries:
         spellings.update(summary.names)
         types[summary.type] += sum(summary.names.values())
-    link, name = agreed_link(summaries), display_name(summaries, spellings)
+    # Where a person has assigned mentions, a summary may hold only pronouns.
+    named = [summary for summary in summaries if summary.names] or summaries
+    link, name = agreed_link(summaries), display_name(named, spellings)
     return Entity(
         id=id,
         name=name,
-        type=(link and link.type) or _type(name, types, summaries),
+        type=(link and link.type) or _type(name, types, named),
         aliases=tuple(sorted(spellings, key=lambda name: (-spellings[name], name))),
         keyphrases=keyphrases(sample, {term for name in spellings for term in terms_of_name(name)}, statistics),
         kb_id=link.id if link else None,

@@ -20,6 +20,8 @@ def json_line(record: Mapping[str, Any]) -> str:
 
 def mention_record(mention: Mention) -> dict[str, Any]:
     record = {name: getattr(mention, name) for name in ("start", "end", "name_span", "kind", "type", "chain", "entity")}
+    if mention.antecedent:
+        record |= {"antecedent": mention.antecedent, "chance": mention.chance and round(mention.chance, 3)}
     return record | ({"decision": mention.decision} if mention.decision else {})
 
 

@@ -14,6 +14,7 @@ from samewho.pipeline.incremental import extended, to_compare
 from samewho.pipeline.joins import PairedNames, join_short_forms
 from samewho.pipeline.name_graph import keys_are_current, start_afresh, update_links
 from samewho.pipeline.naming import name_entities
+from samewho.pipeline.revisions import apply_revisions
 from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
 from samewho.pipeline.workers import Shared
 from samewho.store.clusters import Membership
@@ -24,15 +25,20 @@ from samewho.store.packing import PackedMember
 def update_entities(stage: Stage) -> None:
     """Clusters the names that have changed, and names their entities. It commits whole or not at all."""
     with stage.store.transaction(), stage.store.large_cache():
-        name_entities(stage, update_clusters(stage))
+        held = apply_revisions(stage.store)
+        name_entities(stage, update_clusters(stage), held)
+        lost = stage.store.decisions.mark_lost()
         stage.store.settle()
+    for decision in lost:
+        stage.progress.note(
+            f"decision {decision.number} ({decision.kind}) has lost its mentions, and no longer applies"
+        )
 
 
 def update_clusters(stage: Stage) -> set[int]:
     """Returns the names whose clusters or joins may have changed."""
     store, crocs = stage.store, stage.settings.crocs
     stage.progress.stage("Matching names", "names", None)
-    store.versions.apply_revisions()
     if store.recall("recluster") or not keys_are_current(store) or (crocs and not crocs.blocking):
         start_afresh(store)
     paired = PairedNames(store)

@@ -1,26 +1,30 @@
 """Changes that a person makes to a store. Each commits whole, with the entities brought up to date."""
 
 import getpass
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from samewho.core import Entity, InputError, NotFoundError, StoreError
-from samewho.core.decisions import Constraint, Decision, DecisionKind
+from samewho.core import TYPES, Entity, EntityType, InputError, Mention, NotFoundError, StoreError
+from samewho.core.decisions import BINDING, DESCRIBING, MOVED, SOURCE, Constraint, Decision, DecisionKind, Destination
+from samewho.entities.clustering import spread
 from samewho.entities.constraints import contradicted
 from samewho.pipeline.clustering import update_entities
+from samewho.pipeline.holdings import lay_holdings
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.progress import Progress
+from samewho.pipeline.selection import LONGEST_NAME, Selection, no_document, select, stored_id
 from samewho.pipeline.stage import Stage
 from samewho.pipeline.stored_settings import stored_settings
 from samewho.pipeline.workers import Workers
 from samewho.read.decoding import storable
 from samewho.store import Store
+from samewho.store.holdings import Scope
 
-# Far above any real name.
-LONGEST_NAME = 1000
+# An assignment attaches to this many of its target's summaries, which is enough to tell where most of it is.
+_TARGET_SAMPLE = 15
 
 
 @contextmanager
@@ -53,21 +57,11 @@ def _documents(count: int) -> str:
     return f"{count} document{'s' * (count != 1)}"
 
 
-def _stored_id(store: Store, key: str) -> str | None:
-    """A document is given by its id or, if it is a whole file, by any spelling of its path."""
-    if storable(key) in store.documents:
-        return storable(key)
-    try:
-        ids = store.documents.from_file(storable(str(Path(key).resolve())))
-    except (OSError, ValueError, RuntimeError):
-        return None
-    return ids[0] if len(ids) == 1 else None
-
-
-def _no_document(store: Store, key: str) -> NotFoundError:
-    return NotFoundError(
-        f"{store.name} has no document with the id {key!r}; `samewho show` lists an entity's documents"
-    )
+def _type(given: str) -> EntityType:
+    for type in TYPES:
+        if type == str(given).upper():
+            return type
+    raise InputError(f"{given!r:.40} is not a type of entity; use one of {', '.join(TYPES)}")
 
 
 def _with_contents(store: Store, key: str) -> list[str]:
@@ -87,9 +81,9 @@ def _with_contents(store: Store, key: str) -> list[str]:
 def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
     with store.writer():
         with correcting(store), Workers(None) as workers:
-            found = {key: _stored_id(store, key) for given in documents for key in _with_contents(store, given)}
+            found = {key: stored_id(store, key) for given in documents for key in _with_contents(store, given)}
             for key in (key for key, id in found.items() if id is None):
-                raise _no_document(store, key)
+                raise no_document(store, key)
             ids = list(dict.fromkeys(filter(None, found.values())))
             store.decisions.detach(ids)
             store.versions.remove(ids)
@@ -135,12 +129,12 @@ class Corrector:
         return self._decide("split", f"keep {_titled(entities[0])} apart from {_titled(entities[1])}", [second, first])
 
     def _summaries_at(self, entity: Entity, key: str) -> list[int]:
-        id, offset = _stored_id(self.store, key), None
+        id, offset = stored_id(self.store, key), None
         head, _, tail = key.rpartition(":")
         if id is None and head and tail.isdecimal() and len(tail) < 12:
-            id, offset = _stored_id(self.store, head), int(tail)
+            id, offset = stored_id(self.store, head), int(tail)
         if id is None:
-            raise _no_document(self.store, key)
+            raise no_document(self.store, key)
         if found := self.store.documents.summaries_at(entity.id, id, offset):
             return found
         raise InputError(f"{key!r} does not mention {_titled(entity)}; `samewho show` lists the documents that do")
@@ -150,7 +144,53 @@ class Corrector:
         if not any(map(str.isalnum, name)) or len(name) > LONGEST_NAME:
             raise InputError(f"{name[:40]!r} is no name; give one with a letter or a digit, of up to 1,000 characters")
         summaries = self.store.entities.summaries_of(entity.id)
-        return self._decide("rename", f"rename {_titled(entity)} to {name}", [summaries], name), summaries[0]
+        return self._decide("rename", f"rename {_titled(entity)} to {name}", [summaries], name=name), summaries[0]
+
+    def retype(self, entity: Entity, type: str) -> tuple[Decision, int]:
+        chosen, summaries = _type(type), self.store.entities.summaries_of(entity.id)
+        return self._decide("retype", f"retype {_titled(entity)} as {chosen}", [summaries], type=chosen), summaries[0]
+
+    def assign(
+        self,
+        place: Mention | str,
+        entity: Entity | None = None,
+        *,
+        chain: bool = False,
+        new: bool = False,
+        nobody: bool = False,
+        type: str | None = None,
+    ) -> tuple[Decision, int]:
+        """With `nobody`, the summary that it returns is in no entity."""
+        if (entity is not None) + new + nobody != 1:
+            raise InputError("a mention goes to one place; give an entity, or else --new, or else --nobody")
+        if type is not None and not new:
+            raise InputError("only a new entity is given a type here; change another's with `samewho retype`")
+        store, selection = self.store, select(self.store, place, chain=chain)
+        sources = sorted({row.summary for row in selection.mentions if row.summary})
+        earlier = {store.entities.holding(row.summary) if row.summary else "" for row in selection.mentions}
+        if entity and earlier == {entity.id} and not selection.marked:
+            raise InputError(f"{selection.label} is in {_titled(entity)} already; give another entity")
+        own_type = next((row.type for row in selection.mentions if row.type), "MISC")
+        chosen = entity.type if entity else _type(own_type if type is None else type)
+        destination: Destination = "entity" if entity else "new" if new else "nobody"
+        whither = _titled(entity) if entity else "a new entity" if new else "nobody"
+        targets = self._standing_for(entity, selection) if entity else []
+        number = self._record("assign", f"assign {selection.label} to {whither}", destination=destination)
+        scope: Scope = "chain" if chain else "marked" if selection.marked else "mention"
+        moved = store.holdings.add(number, selection.document, scope, chosen, selection.mentions)
+        changed = lay_holdings(store, selection.document)
+        decision = self._enforce(Constraint(number, "assign", [targets, [moved], sources]), changed)
+        if successor := store.entities.holding(moved):
+            store.entities.lead(earlier, successor)
+        return decision, moved
+
+    def _standing_for(self, entity: Entity, selection: Selection) -> list[int]:
+        """A few summaries of an assignment's target: first those in the same document, and the model's own if any."""
+        store = self.store
+        summaries = store.entities.summaries_of(entity.id)
+        own = set(summaries) - store.holdings.among(summaries) or {min(summaries)}
+        here = own & {row.summary or 0 for row in store.mentions.shown(selection.document)}
+        return [*sorted(here), *spread(sorted(own - here), _TARGET_SAMPLE)]
 
     def reject(self, entity: Entity) -> Decision:
         summaries = self.store.entities.summaries_of(entity.id)
@@ -167,39 +207,82 @@ class Corrector:
             raise NotFoundError(
                 f"no decision {number} is in force in {self.store.name}; `samewho decisions` lists them"
             )
-        earlier = decisions.earlier_ids(number)
-        renaming = in_force[number].kind == "rename"
-        later = [r.number for r in decisions.about(earlier) if r.number > number and r.kind != "rename"]
-        if later and not renaming:
+        kind, store = in_force[number].kind, self.store
+        if later := self._built_on(in_force[number]):
             raise InputError(f"{in_force[later[-1]]} builds on decision {number}; undo that one first")
         decisions.undo(number, self._author(), _now())
-        self.store.entities.mark(earlier)
-        self._apply({} if renaming else earlier)
+        # An entity that had all its mentions assigned elsewhere gets its id back.
+        sources = decisions.earlier_ids(number, SOURCE) if kind == "assign" else {}
+        store.entities.carry({n: id for n, id in sources.items() if id and not store.entities.holding(n)})
+        made = [store.entities.holding(n) for n in decisions.earlier_ids(number, MOVED) if kind == "assign"]
+        changed = [summary for document in store.holdings.drop_undone() for summary in lay_holdings(store, document)]
+        earlier = decisions.earlier_ids(number)
+        store.entities.mark(earlier)
+        self._apply([*changed, *earlier], earlier if kind in BINDING else {})
+        for successor in filter(None, map(store.entities.holding, sources)):
+            store.entities.lead(made, successor)
+        decisions.mark_lost()
         return decisions.get([number])[0]
+
+    def _built_on(self, decision: Decision) -> list[int]:
+        """The later decisions in force that move the same mentions, or send others to them."""
+        if decision.kind in DESCRIBING:
+            return []
+        assignment = decision.kind == "assign"
+        own = self.store.decisions.earlier_ids(decision.number, MOVED if assignment else None).keys()
+
+        def builds_on_it(later: Constraint) -> bool:
+            # Taking a mention from an entity does not depend on how that entity came about.
+            sides = later.sides[:SOURCE] if later.kind == "assign" and not assignment else later.sides
+            return later.kind not in DESCRIBING and not all(map(own.isdisjoint, sides))
+
+        return [c.number for c in self.store.decisions.about(own) if c.number > decision.number and builds_on_it(c)]
 
     def _author(self) -> str:
         return storable(self.author or _login())
 
     def _decide(
-        self, kind: DecisionKind, description: str, sides: list[list[int]], name: str | None = None
+        self,
+        kind: DecisionKind,
+        description: str,
+        sides: list[list[int]],
+        *,
+        name: str | None = None,
+        type: EntityType | None = None,
     ) -> Decision:
-        store, summaries = self.store, [summary for side in sides for summary in side]
-        constraint = Constraint(store.decisions.next_number(), kind, sides, name)
+        number = self._record(kind, description, name=name, type=type)
+        return self._enforce(Constraint(number, kind, sides, name or type))
+
+    def _record(
+        self,
+        kind: DecisionKind,
+        description: str,
+        *,
+        name: str | None = None,
+        type: EntityType | None = None,
+        destination: Destination | None = None,
+    ) -> int:
         decision = Decision(
-            number=constraint.number,
+            number=self.store.decisions.next_number(),
             kind=kind,
             description=description,
             author=self._author(),
             time=_now(),
             note=self.note and storable(self.note),
             name=name,
-            overrides=tuple(contradicted(constraint, store.decisions.about(summaries))),
+            type=type,
+            destination=destination,
         )
-        store.decisions.add(decision, sides)
-        store.entities.mark(summaries)
-        self._apply({})
-        return decision
+        self.store.decisions.add(decision)
+        return decision.number
 
-    def _apply(self, restored: Mapping[int, str]) -> None:
-        name_entities(Stage(self.store, stored_settings(self.store), Workers(1)), (), restored)
+    def _enforce(self, constraint: Constraint, changed: Iterable[int] = ()) -> Decision:
+        decisions, summaries = self.store.decisions, [summary for side in constraint.sides for summary in side]
+        decisions.attach(constraint.number, constraint.sides, contradicted(constraint, decisions.about(summaries)))
+        self.store.entities.mark(summaries)
+        self._apply([*summaries, *changed], {})
+        return decisions.get([constraint.number])[0]
+
+    def _apply(self, summaries: Iterable[int], restored: Mapping[int, str]) -> None:
+        name_entities(Stage(self.store, stored_settings(self.store), Workers(1)), (), summaries, restored)
         self.store.settle()

@@ -38,19 +38,22 @@ def _profile(statistics: Shared[Statistics], tasks: list[_Profile]) -> list[tupl
         entity = profile(id, summaries, sample, statistics.value)
         if decisions:
             name = next((d.name for d in reversed(decisions) if d.name), entity.name)
-            entity = replace(entity, name=name, decisions=decisions)
+            type = next((d.type for d in reversed(decisions) if d.type), entity.type)
+            entity = replace(entity, name=name, type=type, decisions=decisions)
         found.append((entity, set(map(searchable, (entity.name, *entity.aliases)))))
     return found
 
 
-def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int, str] | None = None) -> None:
-    """Brings up to date the pending entities, and those that hold these names.
+def name_entities(
+    stage: Stage, names: Iterable[int] = (), summaries: Iterable[int] = (), restored: Mapping[int, str] | None = None
+) -> None:
+    """Brings up to date the pending entities, and those that hold these names or these summaries.
 
     `restored` gives the ids that some summaries had before a decision that has been undone.
     """
     store, restored = stage.store, restored or {}
     store.entities.mark_ids(set(restored.values()))
-    groups, earlier, placed = _found(stage, store.clusters.affected(names, restored))
+    groups, earlier, placed = _found(stage, store.clusters.affected(names, {*summaries, *restored}))
     constraints = store.decisions.about([summary for group in groups for summary in group])
     decided: dict[int, int] = {}
     everyone = groups
@@ -59,7 +62,9 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
         groups, decided = constrain(
             groups, constraints, lambda some, candidates: stage.likeliest([[n] for n in some], candidates)
         )
-        groups = sorted((sorted(group, key=order.__getitem__) for group in groups), key=lambda group: order[group[0]])
+        emptied = store.holdings.emptied()
+        kept = (sorted(set(group) - emptied, key=order.__getitem__) for group in groups)
+        groups = sorted(filter(None, kept), key=lambda group: order[group[0]])
 
     ids, heirs = inherit(groups, earlier, restored, store.clusters.mention_count)
     nameless = [n for n in range(len(groups)) if n not in ids]
@@ -78,6 +83,8 @@ def name_entities(stage: Stage, names: Iterable[int] = (), restored: Mapping[int
     store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
     store.entities.clear({id: ids[heirs[id]] if id in heirs else None for id in changed - {ids[n] for n in nameless}})
     _describe(stage, [(ids[n], group, decisions.get(n, ())) for n, group in enumerate(groups) if ids[n] in changed])
+    if constraints:
+        store.holdings.join_chains(placed)
 
 
 def _found(stage: Stage, roots: Mapping[int, int]) -> tuple[list[list[int]], dict[int, str], dict[int, int | None]]:
@@ -96,8 +103,10 @@ def _describe(stage: Stage, entities: Sequence[tuple[str, list[int], tuple[Decis
     def tasks() -> Iterator[list[_Profile]]:
         for batch in batched(stage.counted("Naming", "entities", entities), lambda e: len(e[1]), MEMBERS_A_TASK):
             ids, groups, decisions = zip(*batch, strict=True)
-            whole = stage.load([g if len(g) > _PROFILE_SAMPLE else [] for g in groups], [False] * len(groups))
-            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups], terms=False)
+            whole = stage.load(
+                [g if len(g) > _PROFILE_SAMPLE else [] for g in groups], [False] * len(groups), corrected=True
+            )
+            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups], terms=False, corrected=True)
             yield list(map(_Profile, ids, whole, samples, decisions))
 
     for found in stage.workers.map(partial(_profile, stage.statistics), tasks()):

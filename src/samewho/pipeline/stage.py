@@ -53,14 +53,22 @@ class Stage:
                 self.progress.advance(count, count)
 
     def load(
-        self, groups: Sequence[Sequence[int]], contexts: Sequence[bool] | None = None, *, terms: bool = True
+        self,
+        groups: Sequence[Sequence[int]],
+        contexts: Sequence[bool] | None = None,
+        *,
+        terms: bool = True,
+        corrected: bool = False,
     ) -> list[list[PackedMember]]:
         """The members of many groups of summaries, in two queries. `contexts` says which groups need theirs."""
         wanted = list(zip(groups, contexts or [True] * len(groups), strict=True))
         rows = {
             full: iter(
                 self.store.clusters.load(
-                    [n for g, want in wanted if want == full for n in g], contexts=full, terms=terms
+                    [n for g, want in wanted if want == full for n in g],
+                    contexts=full,
+                    terms=terms,
+                    corrected=corrected,
                 )
             )
             for full in (False, True)

@@ -7,9 +7,15 @@ from samewho.core import Document, Mention
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
 
+# A mention has its own type, unless a person has assigned it or has retyped its entity.
 _MENTIONS = """
-    SELECT m.start, m."end", m.kind, m.type, m.name_start, m.name_end, m.chain, members.entity, members.decision
-    FROM mentions m LEFT JOIN members ON members.summary = m.summary
+    SELECT m.start, m."end", m.kind,
+        iif(e.decisions IS NOT NULL AND (m.summary IN (SELECT summary FROM holdings) OR EXISTS (
+            SELECT 1 FROM json_each(e.decisions) j CROSS JOIN decisions d ON d.number = j.value
+            WHERE d.kind = 'retype')), e.type, m.type),
+        m.name_start, m.name_end, m.chain, members.entity, members.decision,
+        m.antecedent_start, m.antecedent_end, m.chance
+    FROM mentions m LEFT JOIN members ON members.summary = m.summary LEFT JOIN entities e ON e.id = members.entity
     WHERE m.document = ?"""
 
 
@@ -30,8 +36,10 @@ def _with_mentions(
             decision=decision,
             document=document.id,
             text=document.text[start:end],
+            antecedent=None if low is None else (low, high),
+            chance=chance,
         )
-        for start, end, kind, type, name_start, name_end, chain, entity, decision in rows
+        for start, end, kind, type, name_start, name_end, chain, entity, decision, low, high, chance in rows
     ]
     return replace(document, mentions=tuple(mentions))
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from samewho.store import Store
 from samewho.store.database import listed
+from samewho.store.holdings import NO_NAME
 
 QuestionKind = Literal["merge", "miss"]
 
@@ -39,7 +40,7 @@ _MISSES = f"""WITH bearers AS MATERIALIZED (
         SELECT name, entity, summary, max(confidence), count(*) AS size,
             row_number() OVER (PARTITION BY name ORDER BY count(*) DESC, entity) AS place
         FROM summaries INDEXED BY summaries_by_name JOIN members ON summary = number
-        WHERE entity IS NOT NULL GROUP BY name, entity),
+        WHERE entity IS NOT NULL AND name != {NO_NAME} GROUP BY name, entity),
     links AS (
         SELECT name, name AS other, 'same' AS relation FROM bearers WHERE place = 2
         UNION ALL SELECT name, other, relation FROM name_links WHERE relation != 'long'),

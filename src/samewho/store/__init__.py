@@ -9,6 +9,8 @@ from samewho.store.database import Database
 from samewho.store.decisions import Decisions
 from samewho.store.documents import Documents
 from samewho.store.entities import Entities
+from samewho.store.holdings import Holdings
+from samewho.store.mentions import Mentions
 from samewho.store.names import Names
 from samewho.store.versions import Versions
 
@@ -19,6 +21,8 @@ class Store(Database):
         self.documents = Documents(self)
         self.versions = Versions(self)
         self.decisions = Decisions(self)
+        self.mentions = Mentions(self)
+        self.holdings = Holdings(self)
         self.names = Names(self)
         self.clusters = Clusters(self)
         self.entities = Entities(self)

@@ -55,9 +55,15 @@ class Clusters:
             WHERE {column} {AMONG} {_IN_ORDER}"""
         return map(Membership._make, self.db.execute(sql, listed(values)))
 
-    def load(self, summaries: Sequence[int], *, contexts: bool = True, terms: bool = True) -> list[PackedMember]:
-        """The summaries of one document share one copy of its context, which may be large."""
-        sql = "SELECT number, data, document FROM json_each(?) j JOIN summaries ON number = j.value ORDER BY j.key"
+    def load(
+        self, summaries: Sequence[int], *, contexts: bool = True, terms: bool = True, corrected: bool = False
+    ) -> list[PackedMember]:
+        """As the model found them or, if `corrected`, without the mentions that people have assigned elsewhere.
+
+        The summaries of one document share one copy of its context, which may be large.
+        """
+        data = "data" if corrected else "coalesce(found, data)"
+        sql = f"SELECT number, {data}, document FROM json_each(?) j JOIN summaries ON number = j.value ORDER BY j.key"
         rows = self.db.execute(sql, listed(summaries)).fetchall()
         sql = f"SELECT document, {'terms' if terms else 'char()'}, named FROM contexts WHERE document {AMONG}"
         found = self.db.execute(sql, listed({row[2] for row in rows if contexts}))
@@ -69,7 +75,7 @@ class Clusters:
         return self.db.column("SELECT number FROM summaries ORDER BY number")
 
     def members(self, summaries: Sequence[int]) -> list[Member]:
-        return [packed.unpack() for packed in self.load(summaries)]
+        return [packed.unpack() for packed in self.load(summaries, corrected=True)]
 
     def mention_count(self, summaries: Sequence[int]) -> int:
         sql = f"SELECT sum(coalesce(json_extract(data, '$.mention_count'), 1)) FROM summaries WHERE number {AMONG}"

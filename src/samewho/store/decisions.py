@@ -2,13 +2,24 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import astuple
-from typing import Any
+from dataclasses import asdict
+from typing import Any, NamedTuple
 
-from samewho.core.decisions import Constraint, Decision
+from samewho.core.decisions import MOVED, SOURCE, Constraint, Decision, DecisionKind
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"
+
+
+class Attachment(NamedTuple):
+    """A row of `anchors`, with what is needed to move it."""
+
+    row: int
+    decision: int
+    kind: DecisionKind
+    in_force: bool
+    side: int
+    summary: int
 
 
 class Decisions:
@@ -26,23 +37,27 @@ class Decisions:
     def next_number(self) -> int:
         return int(self.db.value("SELECT coalesce(max(number), 0) + 1 FROM decisions"))
 
-    def add(self, decision: Decision, sides: Sequence[Sequence[int]]) -> None:
+    def add(self, decision: Decision) -> None:
+        fields = asdict(decision) | {"overrides": listed(decision.overrides)}
+        self.db.execute(f"INSERT INTO decisions VALUES ({', '.join('?' * len(fields))})", *fields.values())
+
+    def attach(self, number: int, sides: Sequence[Sequence[int]], overrides: Iterable[int]) -> None:
         """Each side is a list of summaries."""
-        *plain, overrides, undone_by, undone_at = astuple(decision)
-        row = *plain, listed(overrides), undone_by, undone_at
-        self.db.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
-        sql = f"""INSERT INTO anchors SELECT ?, ?, d.id, s.start, s.spelling, m.entity, s.number FROM summaries s
-            JOIN documents d ON d.number = s.document JOIN members m ON m.summary = s.number WHERE s.number {AMONG}"""
+        self.db.execute("UPDATE decisions SET overrides = ? WHERE number = ?", listed(overrides), number)
+        sql = """INSERT INTO anchors SELECT ?, ?, d.id, s.start, s.spelling, coalesce(m.entity, ''), s.number
+            FROM json_each(?) j CROSS JOIN summaries s ON s.number = j.value
+            JOIN documents d ON d.number = s.document JOIN members m ON m.summary = s.number ORDER BY j.key"""
         for side, summaries in enumerate(sides):
-            self.db.execute(sql, decision.number, side, listed(summaries))
+            self.db.execute(sql, number, side, listed(summaries))
 
     def undo(self, number: int, author: str, time: str) -> None:
         self.db.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = ?", author, time, number)
 
-    def earlier_ids(self, number: int) -> dict[int, str]:
-        """The entity that each of its summaries was in before it was made."""
-        sql = "SELECT summary, entity FROM anchors WHERE decision = ? AND summary IS NOT NULL"
-        return dict(self.db.execute(sql, number).fetchall())
+    def earlier_ids(self, number: int, side: int | None = None) -> dict[int, str]:
+        """The entity that each of its summaries, or of one side's, was in before it was made."""
+        sql = """SELECT summary, entity FROM anchors
+            WHERE decision = ? AND side = coalesce(?, side) AND summary IS NOT NULL"""
+        return dict(self.db.execute(sql, number, side).fetchall())
 
     def about(self, summaries: Collection[int]) -> list[Constraint]:
         """The decisions in force that attach to any of these, the oldest first."""
@@ -52,12 +67,46 @@ class Decisions:
         return [self._constraint(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
 
     def _constraint(self, decision: Decision) -> Constraint:
-        sql = "SELECT side, summary FROM anchors WHERE decision = ? AND summary IS NOT NULL"
-        sides: dict[int, list[int]] = {0: [], 1: []}
+        sql = "SELECT side, summary FROM anchors WHERE decision = ? AND summary IS NOT NULL ORDER BY side, rowid"
+        sides: dict[int, list[int]] = {side: [] for side in range(3 if decision.kind == "assign" else 2)}
         for side, summary in self.db.execute(sql, decision.number):
             sides.setdefault(side, []).append(summary)
-        renamed = decision.name and self.db.value("SELECT entity FROM anchors WHERE decision = ?", decision.number)
-        return Constraint(decision.number, decision.kind, list(sides.values()), decision.name, renamed)
+        value = decision.name or decision.type
+        entity = value and self.db.value("SELECT entity FROM anchors WHERE decision = ?", decision.number)
+        return Constraint(decision.number, decision.kind, list(sides.values()), value, entity, decision.destination)
+
+    def anchored_in(self, document: str) -> list[Attachment]:
+        """Of undone decisions too. The oldest come first."""
+        sql = """SELECT a.rowid, decision, kind, undone_at IS NULL, side, summary FROM anchors a
+            JOIN decisions ON number = decision WHERE document = ? AND summary IS NOT NULL ORDER BY decision"""
+        return list(map(Attachment._make, self.db.execute(sql, document)))
+
+    def is_last_of_side(self, anchor: Attachment) -> bool:
+        sql = "SELECT 1 FROM anchors WHERE decision = ? AND side = ? AND summary != ?"
+        return not self.db.value(sql, anchor.decision, anchor.side, anchor.summary)
+
+    def move(self, anchor: Attachment, summaries: Sequence[int]) -> None:
+        """To the summaries that have taken the place of its own. With none, it stays as a record."""
+        if not summaries:
+            self.db.execute("UPDATE anchors SET summary = NULL WHERE rowid = ?", anchor.row)
+            return
+        sql = """INSERT INTO anchors SELECT decision, side, a.document, s.start, a.name, entity, s.number
+            FROM anchors a, summaries s WHERE a.rowid = ? AND s.number = ?"""
+        self.db.many(sql, [(anchor.row, summary) for summary in summaries[1:]])
+        sql = (
+            "UPDATE anchors SET summary = ?1, start = (SELECT start FROM summaries WHERE number = ?1) WHERE rowid = ?2"
+        )
+        self.db.execute(sql, summaries[0], anchor.row)
+
+    def mark_lost(self) -> tuple[Decision, ...]:
+        """Returns the decisions in force that have lost their mentions since this was last done."""
+        sql = f"""UPDATE decisions SET lost = 1 WHERE NOT lost AND undone_at IS NULL
+            AND iif(kind IN ('merge', 'split') OR destination IS 'entity', 2, 1) > (
+                SELECT count(DISTINCT side) FROM anchors a LEFT JOIN holdings h USING (summary)
+                WHERE a.decision = number AND summary IS NOT NULL AND h.mentions IS NOT '[]'
+                AND NOT (kind = 'assign' AND side = {SOURCE}))
+            RETURNING number"""
+        return self.get(self.db.column(sql))
 
     def rejection_of(self, entity: str) -> Decision | None:
         sql = """SELECT * FROM decisions WHERE kind = 'reject' AND undone_at IS NULL
@@ -67,7 +116,8 @@ class Decisions:
     def detach(self, documents: Sequence[str]) -> None:
         """These documents are to go. A side that is left with no mention passes to one that had followed it."""
         db, going = self.db, listed(documents)
-        sql = f"SELECT decision, side, entity, summary FROM anchors WHERE document {AMONG} ORDER BY document, start"
+        sql = f"""SELECT decision, side, entity, summary FROM anchors JOIN decisions ON number = decision
+            WHERE document {AMONG} AND NOT (kind = 'assign' AND side IN ({MOVED}, {SOURCE})) ORDER BY document, start"""
         anchors = db.execute(sql, going).fetchall()
         db.execute(f"DELETE FROM anchors WHERE document {AMONG}", going)
         heir = f"""INSERT INTO anchors SELECT ?1, ?2, d.id, s.start, s.spelling, ?3, s.number FROM members gone
@@ -82,4 +132,5 @@ class Decisions:
 def _decision(row: tuple[Any, ...]) -> Decision:
     fields = dict(zip(Decision.__dataclass_fields__, row, strict=True))
     fields["overrides"] = tuple(json.loads(fields["overrides"]))
+    fields["lost"] = bool(fields["lost"])
     return Decision(**fields)

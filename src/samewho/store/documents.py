@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from samewho.core import Skipped
+from samewho.core import Document, Skipped
 from samewho.store.database import AMONG, Database, listed
 
 # The number of the last document that has been clustered.
@@ -25,6 +25,14 @@ class Documents:
         """The number that a run has read, and has not yet clustered."""
         sql = f"SELECT (SELECT count(*) FROM revisions) + (SELECT count(*) FROM documents WHERE number > {SETTLED})"
         return int(self.db.value(sql))
+
+    def number_of(self, id: str) -> int:
+        return int(self.db.value("SELECT number FROM documents WHERE id = ?", id))
+
+    def bare(self, number: int) -> Document:
+        """Its id, text and language."""
+        id, text, lang = self.db.execute("SELECT id, text, lang FROM documents WHERE number = ?", number).fetchone()
+        return Document(id=id, text=text, lang=lang)
 
     def source_of(self, id: str) -> str:
         return str(self.db.value("SELECT source FROM documents WHERE id = ?", id))

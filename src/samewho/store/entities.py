@@ -29,7 +29,19 @@ class Entities:
         return self.db.column("SELECT summary FROM members WHERE entity = ?", id)
 
     def holding(self, summary: int) -> str:
-        return str(self.db.value("SELECT entity FROM members WHERE summary = ?", summary))
+        """Empty if it is in none."""
+        return str(self.db.value("SELECT entity FROM members WHERE summary = ?", summary) or "")
+
+    def carry(self, entities: Mapping[int, str]) -> None:
+        """Gives some summaries a claim to an id, for when their entities are next named."""
+        sql = "INSERT INTO members (summary, entity) VALUES (?, ?) ON CONFLICT DO UPDATE SET entity = excluded.entity"
+        self.db.many(sql, entities.items())
+        self.mark_ids(entities.values())
+
+    def lead(self, ids: Iterable[str], successor: str) -> None:
+        """Those of these ids that are retired, and lead nowhere, now lead to this one."""
+        sql = f"UPDATE retired SET successor = ? WHERE id {AMONG} AND successor IS NULL"
+        self.db.execute(sql, successor, listed(ids))
 
     def new_ids(self, firsts: Sequence[int]) -> list[str]:
         """For entities that begin with these summaries. No id is ever given twice."""

@@ -49,7 +49,7 @@ class Names:
             "INSERT OR IGNORE INTO pending_names SELECT number FROM names",
             "INSERT OR IGNORE INTO pending_entities SELECT id FROM entities",
             "UPDATE names SET spelling = NULL, type = NULL",
-            "UPDATE members SET cluster = NULL",
+            "UPDATE members SET cluster = NULL WHERE summary NOT IN (SELECT summary FROM holdings)",
             *(f"DELETE FROM {table}" for table in ("name_keys", "name_links", "clusters", "joins")),
         ):
             self.db.execute(sql)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from samewho.core import Analysis, Document
+from samewho.core import Analysis, Document, EntityType, Kind, Mention, Span
 from samewho.core.summary import Link, Member, Neighbour, Neighbours, Summary
 
 
@@ -35,6 +35,32 @@ def unpack_summary(packed: str) -> Summary:
     return Summary(**data)
 
 
+class MentionRow(NamedTuple):
+    """The columns of the table `mentions`, after the document and the position."""
+
+    start: int
+    end: int
+    kind: Kind
+    type: EntityType | None = None
+    name_start: int | None = None
+    name_end: int | None = None
+    chain: int = 0
+    summary: int | None = None
+    antecedent_start: int | None = None
+    antecedent_end: int | None = None
+    chance: float | None = None
+
+    @property
+    def name_span(self) -> Span | None:
+        return None if self.name_start is None or self.name_end is None else (self.name_start, self.name_end)
+
+
+def mention_row(m: Mention, summary: int | None = None) -> MentionRow:
+    name, antecedent = m.name_span or (None, None), m.antecedent or (None, None)
+    chance = None if m.chance is None else float(m.chance)
+    return MentionRow(m.start, m.end, m.kind, m.type, *name, m.chain, summary, *antecedent, chance)
+
+
 class PackedSummary(NamedTuple):
     start: int
     key: str
@@ -45,10 +71,10 @@ class PackedSummary(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PackedAnalysis:
-    """A mention's row ends with the place of its summary in `summaries`, or None."""
+    """A mention's `summary` is a place in `summaries`, or None."""
 
     document: Document
-    mentions: list[tuple[Any, ...]]
+    mentions: list[MentionRow]
     summaries: list[PackedSummary]
     terms: str
     named: str
@@ -76,7 +102,8 @@ def analysis_to_json(a: PackedAnalysis) -> str:
 def analysis_from_json(packed: str) -> PackedAnalysis:
     (id, text, lang, source, metadata), mentions, summaries, *rest = json.loads(packed)
     document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
-    return PackedAnalysis(document, list(map(tuple, mentions)), list(map(PackedSummary._make, summaries)), *rest)
+    rows = list(map(MentionRow._make, mentions))
+    return PackedAnalysis(document, rows, list(map(PackedSummary._make, summaries)), *rest)
 
 
 def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAnalysis:
@@ -85,10 +112,7 @@ def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAna
     place = context.places_by_chain()
     return PackedAnalysis(
         replace(d, mentions=()),
-        [
-            (m.start, m.end, m.kind, m.type, *(m.name_span or (None, None)), m.chain, place.get(m.chain))
-            for m in d.mentions
-        ],
+        [mention_row(m, place.get(m.chain)) for m in d.mentions],
         [PackedSummary(s.start, key_of(s.name), s.name, s.type, pack_summary(s)) for s in context.summaries],
         "\n".join(map(" ".join, context.sentences)),
         _json([_as_neighbour(summary) for summary in (*context.summaries, *context.bystanders)]),

@@ -133,5 +133,31 @@ MIGRATIONS = (
     FROM documents d JOIN summaries s ON s.document = d.number JOIN members ON members.summary = s.number
     JOIN entities e ON e.id = members.entity JOIN mentions m ON m.document = d.number AND m.summary = s.number;
     """,
+    """
+    ALTER TABLE mentions ADD COLUMN antecedent_start INTEGER;
+    ALTER TABLE mentions ADD COLUMN antecedent_end INTEGER;
+    ALTER TABLE mentions ADD COLUMN chance REAL;
+    UPDATE revisions SET analysis = json_set(analysis, '$[1]', json((
+        SELECT json_group_array(json_insert(value, '$[#]', NULL, '$[#]', NULL, '$[#]', NULL))
+        FROM json_each(analysis, '$[1]'))));
+
+    ALTER TABLE decisions ADD COLUMN type TEXT;
+    ALTER TABLE decisions ADD COLUMN destination TEXT;
+    ALTER TABLE decisions ADD COLUMN lost INTEGER NOT NULL DEFAULT 0;
+    UPDATE decisions SET lost = iif(kind IN ('merge', 'split'), 2, 1)
+        > (SELECT count(DISTINCT side) FROM anchors WHERE decision = number AND summary IS NOT NULL);
+
+    ALTER TABLE summaries ADD COLUMN found TEXT;
+    CREATE TABLE found_mentions (document INTEGER PRIMARY KEY, mentions TEXT NOT NULL);
+    CREATE TABLE holdings (
+        summary INTEGER PRIMARY KEY,
+        decision INTEGER NOT NULL,
+        document INTEGER NOT NULL,
+        scope TEXT NOT NULL,
+        mentions TEXT NOT NULL,
+        chain INTEGER
+    );
+    CREATE INDEX holdings_by_document ON holdings (document);
+    """,
 )
 VERSION = len(MIGRATIONS)

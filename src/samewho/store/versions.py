@@ -7,7 +7,19 @@ from typing import NamedTuple
 
 from samewho.core import Document, Lang
 from samewho.store.database import Database
-from samewho.store.packing import PackedAnalysis, PackedSummary, analysis_from_json, analysis_to_json, metadata_json
+from samewho.store.holdings import NO_NAME
+from samewho.store.mentions import Mentions
+from samewho.store.packing import (
+    MentionRow,
+    PackedAnalysis,
+    PackedSummary,
+    analysis_from_json,
+    analysis_to_json,
+    metadata_json,
+)
+
+# The summaries that the model found in a document.
+_FOUND = f"FROM summaries WHERE document = ?1 AND name != {NO_NAME}"
 
 
 class Version(NamedTuple):
@@ -19,11 +31,29 @@ class Version(NamedTuple):
     metadata: str
 
 
+class Edition(NamedTuple):
+    """A version of a document as the model found it, with its summaries by their numbers."""
+
+    text: str
+    mentions: list[MentionRow]
+    summaries: dict[int, PackedSummary]
+
+
+class Revision(NamedTuple):
+    """A document whose new version has just taken the place of the old, and the entity of each old summary."""
+
+    id: str
+    number: int
+    old: Edition
+    new: Edition
+    entities: dict[int, str]
+
+
 class Versions:
     """A new document is written in place, above the last number that readers see. A changed one waits as a revision."""
 
     def __init__(self, database: Database) -> None:
-        self.db = database
+        self.db, self._mentions = database, Mentions(database)
 
     def latest(self, id: str) -> Version | None:
         sql = """SELECT source, digest, lang, metadata FROM revisions WHERE id = ?1
@@ -54,14 +84,18 @@ class Versions:
         sql = """SELECT number, source, lang, metadata, text, terms, named, place, given
             FROM documents JOIN contexts ON document = number WHERE id = ?"""
         number, source, lang, metadata, text, terms, named, place, given = db.execute(sql, id).fetchone()
-        sql = """SELECT s.number, start, key, s.spelling, s.type, data FROM summaries s JOIN names n ON n.number = name
-            WHERE document = ? ORDER BY s.number"""
-        summaries = {row[0]: PackedSummary(*row[1:]) for row in db.execute(sql, number)}
-        places = {summary: n for n, summary in enumerate(summaries)}
-        rows = db.execute("SELECT * FROM mentions WHERE document = ? ORDER BY position", number)
-        mentions = [(*row[2:-1], places.get(row[-1])) for row in rows]
+        _, rows, summaries = self._edition(number)
+        places: dict[int | None, int] = {summary: n for n, summary in enumerate(summaries)}
+        mentions = [row._replace(summary=places.get(row.summary)) for row in rows]
         document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
         return PackedAnalysis(document, mentions, list(summaries.values()), terms, named, place, given)
+
+    def _edition(self, number: int) -> Edition:
+        sql = """SELECT s.number, start, key, s.spelling, s.type, coalesce(found, data) FROM summaries s
+            JOIN names n ON n.number = name WHERE document = ? ORDER BY s.number"""
+        summaries = {row[0]: PackedSummary(*row[1:]) for row in self.db.execute(sql, number)}
+        text = self.db.value("SELECT text FROM documents WHERE number = ?", number)
+        return Edition(text, self._mentions.found(number), summaries)
 
     def put(self, analyses: Iterable[tuple[PackedAnalysis, bytes]]) -> None:
         """Adds or revises documents, each with its digest."""
@@ -76,32 +110,26 @@ class Versions:
                     self._insert(None, analysis, digest, frequencies)
             self._count(frequencies)
 
-    def apply_revisions(self) -> None:
-        """Entities' ids and decisions pass from each summary to its successor in the new version."""
+    def apply_revisions(self) -> Iterator[Revision]:
+        """One at a time, so that the caller can pass ids and decisions from each old version to the new."""
         db, frequencies = self.db, Counter[str]()
-        for id in db.column("SELECT id FROM revisions"):
+        for id in db.column("SELECT id FROM revisions ORDER BY id"):
             digest, packed = db.execute("SELECT digest, analysis FROM revisions WHERE id = ?", id).fetchone()
-            analysis = analysis_from_json(packed)
-            sql = "SELECT number, text = ? FROM documents WHERE id = ?"
-            number, same_text = db.execute(sql, analysis.document.text, id).fetchone()
-            sql = """SELECT start, s.spelling, key, entity FROM summaries s JOIN members ON summary = s.number
-                JOIN names n ON n.number = name WHERE document = ? AND entity IS NOT NULL ORDER BY start"""
-            members = db.execute(sql, number).fetchall()
-            keys = {spelling: key for _, spelling, key, _ in members}
+            number = db.value("SELECT number FROM documents WHERE id = ?", id)
+            sql = """SELECT summary, entity FROM summaries JOIN members ON summary = number
+                WHERE document = ? AND +entity IS NOT NULL"""
+            old, entities = self._edition(number), dict(db.execute(sql, number).fetchall())
             self._clear(number, frequencies)
-            successors = _Successors(analysis, self._insert(number, analysis, digest, frequencies), keys, same_text)
-            heirs = [(successors.of(start, spelling), entity) for start, spelling, _, entity in members]
-            db.many("INSERT OR IGNORE INTO members (summary, entity) VALUES (?, ?)", [h for h in heirs if h[0]])
-            anchors = db.execute("SELECT rowid, start, name FROM anchors WHERE document = ?", id).fetchall()
-            moves = [(successors.of(start, name), row) for row, start, name in anchors]
-            db.many("UPDATE anchors SET summary = ? WHERE rowid = ?", moves)
+            self._insert(number, analysis_from_json(packed), digest, frequencies)
+            yield Revision(id, number, old, self._edition(number), entities)
         db.execute("DELETE FROM revisions")
         self._count(frequencies)
 
     def remove(self, ids: Sequence[str]) -> None:
         frequencies: Counter[str] = Counter()
         for id in ids:
-            self._clear(self.db.value("SELECT number FROM documents WHERE id = ?", id), frequencies)
+            number = self.db.value("SELECT number FROM documents WHERE id = ?", id)
+            self._clear(number, frequencies, holdings=True)
         self._count(frequencies)
 
     def _count(self, frequencies: Counter[str]) -> None:
@@ -112,63 +140,36 @@ class Versions:
         emptied = [(term,) for term, change in frequencies.items() if change < 0]
         self.db.many("DELETE FROM terms WHERE term = ? AND documents = 0", emptied)
 
-    def _insert(self, number: int | None, a: PackedAnalysis, digest: bytes, frequencies: Counter[str]) -> list[int]:
-        """Marks the document's names for clustering, and returns its summaries' numbers."""
+    def _insert(self, number: int | None, a: PackedAnalysis, digest: bytes, frequencies: Counter[str]) -> None:
+        """Marks the document's names for clustering."""
         db, d = self.db, a.document
         row = number, d.id, d.source, a.place, digest, d.lang, metadata_json(d), a.given, d.text
-        number = db.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row).lastrowid
+        number = db.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *row).lastrowid or 0
         db.execute("INSERT INTO contexts VALUES (?, ?, ?)", number, a.terms, a.named)
         frequencies.update(set(a.terms.split()))
         db.many("INSERT OR IGNORE INTO names (key) VALUES (?)", [(s.key,) for s in a.summaries])
         db.many(
-            "INSERT INTO summaries VALUES (NULL, ?, ?, (SELECT number FROM names WHERE key = ?), ?, ?, ?)",
+            "INSERT INTO summaries VALUES (NULL, ?, ?, (SELECT number FROM names WHERE key = ?), ?, ?, ?, NULL)",
             [(number, *summary) for summary in a.summaries],
         )
-        db.execute("INSERT OR IGNORE INTO pending_names SELECT name FROM summaries WHERE document = ?", number)
-        summaries = db.column("SELECT number FROM summaries WHERE document = ? ORDER BY number", number)
-        db.many(
-            "INSERT INTO mentions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(number, n, *m[:-1], None if m[-1] is None else summaries[m[-1]]) for n, m in enumerate(a.mentions)],
-        )
-        return summaries
+        db.execute(f"INSERT OR IGNORE INTO pending_names SELECT name {_FOUND}", number)
+        summaries = db.column(f"SELECT number {_FOUND} ORDER BY number", number)
+        rows = (m if m.summary is None else m._replace(summary=summaries[m.summary]) for m in a.mentions)
+        self._mentions.insert(number, rows)
 
-    def _clear(self, number: int, frequencies: Counter[str]) -> None:
-        db, own = self.db, "SELECT number FROM summaries WHERE document = ?1"
+    def _clear(self, number: int, frequencies: Counter[str], *, holdings: bool = False) -> None:
+        """The summaries that decisions made outlast a revision, and go only with `holdings`."""
+        db, own = self.db, "SELECT number FROM summaries WHERE document = ?1" if holdings else f"SELECT number {_FOUND}"
         frequencies.subtract(set(db.value("SELECT terms FROM contexts WHERE document = ?", number).split()))
+        tables = "mentions", "found_mentions", "contexts", *(["holdings"] if holdings else [])
         for sql in (
-            "INSERT OR IGNORE INTO pending_names SELECT name FROM summaries WHERE document = ?1",
+            f"INSERT OR IGNORE INTO pending_names SELECT name {_FOUND}",
             f"INSERT OR IGNORE INTO pending_entities SELECT entity FROM members WHERE summary IN ({own})",
             f"DELETE FROM clusters WHERE number IN ({own})",
             f"DELETE FROM joins WHERE cluster IN ({own}) OR owner IN ({own})",
             f"DELETE FROM members WHERE summary IN ({own})",
-            *(f"DELETE FROM {table} WHERE document = ?1" for table in ("summaries", "mentions", "contexts")),
+            f"DELETE FROM summaries WHERE number IN ({own})",
+            *(f"DELETE FROM {table} WHERE document = ?1" for table in tables),
             "DELETE FROM documents WHERE number = ?1",
         ):
             db.execute(sql, number)
-
-
-class _Successors:
-    """Finds, in a document's new version, the summary that takes the place of an earlier one."""
-
-    def __init__(self, analysis: PackedAnalysis, numbers: list[int], keys: dict[str, str], same_text: bool) -> None:
-        self._analysis, self._numbers, self._keys, self._same_text = analysis, numbers, keys, same_text
-        self._by_spelling: dict[str, list[int]] = {}
-        self._by_key: dict[str, list[int]] = {}
-        for n, summary in enumerate(analysis.summaries):
-            self._by_key.setdefault(summary.key, []).append(n)
-            for spelling in {summary.spelling, *json.loads(summary.data)["names"]}:
-                self._by_spelling.setdefault(spelling, []).append(n)
-
-    def of(self, start: int, spelling: str) -> int | None:
-        """The nearest with that name. Failing that, a name in the same place of the same text that shares a word."""
-        found = self._by_spelling.get(spelling) or self._by_key.get(self._keys.get(spelling, ""))
-        summaries = self._analysis.summaries
-        found = found or list(self._overlapping(start, spelling) if self._same_text else ())
-        return self._numbers[min(found, key=lambda n: abs(summaries[n].start - start))] if found else None
-
-    def _overlapping(self, start: int, spelling: str) -> Iterator[int]:
-        words, summaries = set(spelling.split()), self._analysis.summaries
-        for low, high, *_, n in self._analysis.mentions:
-            near = n is not None and low < start + len(spelling) and start < high
-            if near and not words.isdisjoint(summaries[n].spelling.split()):
-                yield n

@@ -21,7 +21,7 @@ SLOW = (
     "tests/pipeline/",
     "tests/training/",
     "tests/store/test_interruptions.py",
-    "tests/web/test_browser.py",
+    "tests/web/test_browser",
     "tests/test_component.py",
     "tests/test_docs.py",
 )

@@ -1,7 +1,9 @@
 import http.client
 import json
 import os
+import re
 import shutil
+import sqlite3
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -71,6 +73,13 @@ class Site:
             page.context.request.get(self.server.url, max_redirects=0)
         page.goto(self.url + path)
 
+    def state(self, id):
+        return self.api(f"/entities/{id}")["state"]
+
+    def in_force(self):
+        """The kinds of the decisions, the oldest first."""
+        return [d["kind"] for d in reversed(self.api("/decisions")["items"]) if not d["undone_at"]]
+
     def ids(self, name):
         return [entity["id"] for entity in self.api("/entities", search=name)["items"] if entity["name"] == name]
 
@@ -134,6 +143,49 @@ def demo_site(serve, demo_store, tmp_path):
     return serve(shutil.copy(demo_store, tmp_path / "demo.db"))
 
 
+@pytest.fixture
+def doubtful(serve, web_store, tmp_path):
+    """Clustering was unsure of three of one entity's documents together, of one more, and of one of another's."""
+    path = tmp_path / "doubtful.db"
+    with closing(sqlite3.connect(web_store)) as original, closing(sqlite3.connect(path)) as store:
+        original.backup(store)
+        store.executescript("""
+            DELETE FROM anchors; DELETE FROM decisions; DELETE FROM joins; UPDATE entities SET decisions = NULL;
+            UPDATE members SET confidence = 1, decision = NULL,
+                cluster = (SELECT min(summary) FROM members m WHERE m.entity = members.entity);""")
+        sql = """UPDATE members SET confidence = ? WHERE summary IN (SELECT s.number FROM summaries s
+            JOIN documents d ON d.number = document WHERE spelling = ? AND d.id GLOB ?)"""
+        doubts = (0.7, "Inés Barrenechea", "*/1[123]"), (0.75, "Inés Barrenechea", "*/05")
+        store.executemany(sql, [*doubts, (0.55, "Corriston Bank", "banker")])
+        store.commit()
+    return serve(path)
+
+
+@pytest.fixture(scope="session")
+def linked_store(tmp_path_factory):
+    """In "bakery", "She" was linked doubtfully, "Her" surely but to "She", and the last "She" by structure."""
+    texts = {
+        "bakery": "Ilse Varnhagen runs a bakery. She lives in Leeds. Her shop is small. She likes it.",
+        "prize": "🥐 Ilse Varnhagen runs a bakery in Leeds.\r\nShe won a prize with the zorvex team.",
+    }
+    path = tmp_path_factory.mktemp("linked") / "linked.db"
+    samewho.resolve([{"id": id, "text": text, "lang": "en"} for id, text in texts.items()], path, lean=10).close()
+    with closing(sqlite3.connect(path)) as store:
+        store.execute("UPDATE mentions SET antecedent_start = NULL, antecedent_end = NULL, chance = NULL")
+        store.executemany(
+            """UPDATE mentions SET antecedent_start = ?, antecedent_end = ?, chance = ? WHERE start = ? AND "end" = ?
+            AND document = (SELECT number FROM documents WHERE id = 'bakery')""",
+            [(0, 14, 0.57, 30, 33), (30, 33, 0.96, 50, 53), (0, 14, 1.0, 69, 72)],
+        )
+        store.commit()
+    return path
+
+
+@pytest.fixture
+def linked(serve, linked_store, tmp_path):
+    return serve(shutil.copy(linked_store, tmp_path / "linked.db"))
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -158,4 +210,5 @@ def page(browser):
         opened.on("console", lambda message: message.type == "error" and problems.append(message.text))
         opened.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(r.url))
         yield opened
-    assert problems == []
+    # The browser logs every refusal that a page shows.
+    assert [problem for problem in problems if not re.search("status of (400|409)", str(problem))] == []

@@ -54,7 +54,8 @@ def test_an_entitys_documents_hold_every_mention_oldest_first(site):
 def test_a_document_is_its_line_of_the_export(site):
     lines = list(map(json.loads, site.get("/api/v1/export").text.splitlines()))
     listed = site.api("/documents")["items"]
-    assert [site.api("/document", id=document["id"]) for document in listed] == lines
+    found = [site.api("/document", id=document["id"]) for document in listed]
+    assert [{key: document[key] for key in document.keys() - {"state"}} for document in found] == lines
     assert [document["id"] for document in site.api("/documents", search="LATE sav")["items"]] == ["keeper"]
 
 
@@ -82,6 +83,64 @@ def test_corrections_are_the_stores_decisions(site):
     assert "is not an entity" in site.get(f"/api/v1/entities/{first}").json["error"]
 
 
+def test_a_mention_is_assigned_and_an_entity_retyped_with_an_author_and_an_undo(site):
+    [ines], [bank], before = (
+        site.ids("Inés Barrenechea"),
+        site.ids("Corriston Bank"),
+        site.api("/document", id="banker"),
+    )
+
+    def entity_at(start):
+        return next(m["entity"] for m in site.api("/document", id="banker")["mentions"] if m["start"] == start)
+
+    moved = site.post("/decisions", action="assign", mention="banker:2", entities=[ines], chain=True, author="Ben").json
+    assert (moved["kind"], moved["author"], entity_at(0)) == ("assign", "Ben", ines)
+    site.post("/decisions", action="assign", mention="banker:24-29", new=True, type="LOC")
+    assert [site.api(f"/entities/{entity_at(24)}")[key] for key in ("name", "type")] == ["books", "LOC"]
+    site.post("/decisions", action="assign", mention="banker:33", nobody=True)
+    assert entity_at(33) is None
+    assert site.post("/decisions", action="retype", entities=[bank], type="LOC").json["author"] == "Ana"
+    assert site.api(f"/entities/{bank}")["type"] == "LOC"
+    for _ in range(4):
+        site.post("/decisions", action="undo")
+    assert site.api("/document", id="banker") == before
+
+
+def test_a_write_that_names_an_earlier_state_is_refused(site):
+    [bank], (first, second) = site.ids("Corriston Bank"), site.ids("Daniel Moreno")
+    seen = [*map(site.state, (bank, first, second)), site.api("/document", id="keeper")["state"]]
+    seen.append(site.api("/document", id="banker")["state"])
+    merged = site.post("/decisions", action="merge", entities=[first, second], states=seen).json
+    stale = [
+        {"action": "reject", "entities": [first]},
+        {"action": "rename", "entities": [second], "name": "Dani"},
+        {"action": "merge", "entities": [bank, second]},
+        {"action": "assign", "mention": "banker:33", "entities": [first]},
+    ]
+    assert [site.post("/decisions", **write, states=seen).status for write in stale] == [409] * 4
+    assert site.submit("/decisions", action="reject", entities=bank).status == 409
+    assert site.post("/decisions", action="undo", decision=merged["number"], states=[]).status == 200
+    assert site.post("/decisions", action="undo", decision=merged["number"], states=[]).status == 409
+    assert site.post("/decisions", action="assign", mention="banker:0", nobody=True, states=seen).status == 200
+    assert site.post("/decisions", action="assign", mention="banker:33", nobody=True, states=seen).status == 409
+    assert site.post("/decisions", action="rename", entities=[bank], name="Bank", states=seen).status == 200
+
+
+def test_a_merge_keeps_the_larger_sides_name(site):
+    [ines], [osric] = site.ids("Inés Barrenechea"), site.ids("Osric Pellingham")
+    renamed = site.post("/decisions", action="rename", entities=[osric], name="A duplicate").json
+    merged = site.post("/decisions", action="merge", entities=[osric, ines]).json
+    assert (merged["entities"][0]["name"], merged["overrides"]) == ("Inés Barrenechea", [renamed["number"]])
+    site.post("/decisions", action="undo")
+    assert site.ids("A duplicate") == [osric]
+    site.post("/decisions", action="rename", entities=[ines], name="Source A")
+    site.post("/decisions", action="rename", entities=[osric], name="Another duplicate")
+    site.post("/decisions", action="merge", entities=[osric, ines])
+    with samewho.open(site.path) as corpus:
+        corpus.add([], recluster=True)
+        assert corpus.entity(osric).name == "Source A"
+
+
 def test_mistakes_get_a_status_and_one_line(site):
     [id] = site.ids("Corriston Bank")
     replies = [
@@ -102,6 +161,11 @@ def test_mistakes_get_a_status_and_one_line(site):
         (site.post("/decisions", action="reject", entities=["\ud800"]), 404, "no entity"),
         (site.post("/decisions", action="undo", decision=[]), 400, "decision is"),
         (site.post("/decisions", action="same", question="miss-1-1"), 404, "no open question"),
+        (site.post("/decisions", action="retype", entities=[id], type="DOG"), 400, "is not a type"),
+        (site.post("/decisions", action="assign", mention="banker:0"), 400, "goes to one place"),
+        (site.post("/decisions", action="assign", mention="banker:0", new="yes"), 400, "true or false"),
+        (site.post("/decisions", action="assign", mention="banker", new=True), 400, "is not DOC:OFFSET"),
+        (site.post("/decisions", action="undo", states=[]), 400, "names its decision"),
         (site.post("/try", text=" "), 400, "empty"),
         (site.post("/try", text="a" * 100_001), 400, "limit is 100,000"),
         (site.post("/try", text="Hi.", lang="fr"), 400, "is not a language"),

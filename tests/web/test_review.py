@@ -14,24 +14,6 @@ def sizes(site):
     return {entity["id"]: entity["document_count"] for entity in site.api("/entities", limit=500)["items"]}
 
 
-@pytest.fixture
-def doubtful(serve, web_store, tmp_path):
-    """Clustering was unsure of three of one entity's documents together, of one more, and of one of another's."""
-    path = tmp_path / "doubtful.db"
-    with closing(sqlite3.connect(web_store)) as original, closing(sqlite3.connect(path)) as store:
-        original.backup(store)
-        store.executescript("""
-            DELETE FROM anchors; DELETE FROM decisions; DELETE FROM joins; UPDATE entities SET decisions = NULL;
-            UPDATE members SET confidence = 1, decision = NULL,
-                cluster = (SELECT min(summary) FROM members m WHERE m.entity = members.entity);""")
-        sql = """UPDATE members SET confidence = ? WHERE summary IN (SELECT s.number FROM summaries s
-            JOIN documents d ON d.number = document WHERE spelling = ? AND d.id GLOB ?)"""
-        doubts = (0.7, "Inés Barrenechea", "*/1[123]"), (0.75, "Inés Barrenechea", "*/05")
-        store.executemany(sql, [*doubts, (0.55, "Corriston Bank", "banker")])
-        store.commit()
-    return serve(path)
-
-
 def test_what_affects_most_documents_comes_first(doubtful):
     merges = queue(doubtful, kind="merge")
     assert [(q["confidence"], [side["document_count"] for side in q["sides"]]) for q in merges] == [
@@ -76,14 +58,53 @@ def test_an_answer_that_moved_nothing_holds_against_a_later_run(doubtful, kind, 
     assert found["together"] == (answer == "same")
 
 
-def test_the_whole_queue_can_be_answered(demo_site):
+def test_the_whole_queue_can_be_answered_and_stays_empty(doubtful, serve):
     answered = 0
-    while questions := demo_site.api("/review")["items"]:
+    while questions := doubtful.api("/review")["items"]:
         answer = ("same", "different")[answered % 3 == 0]
-        assert demo_site.post("/decisions", action=answer, question=questions[0]["id"]).status == 200
+        assert doubtful.post("/decisions", action=answer, question=questions[0]["id"]).status == 200
         answered += 1
         assert answered < 100
-    assert answered and "Nothing to review" in demo_site.get("/review").text
+        assert queue(doubtful) == queue(serve(doubtful.path))
+    page = doubtful.get("/review").text
+    assert "Nothing to review" in page and f"{answered} answered" in page and answered >= 4
+
+
+def test_of_a_doubtful_join_the_smaller_side_is_asked_about(doubtful, serve):
+    with closing(sqlite3.connect(doubtful.path)) as store:
+        sql = "SELECT summary, cluster FROM members WHERE confidence = 0.55"
+        owner, cluster = store.execute(sql).fetchone()
+        store.execute("UPDATE members SET confidence = 1")
+        store.execute("UPDATE members SET cluster = summary WHERE summary = ?", [owner])
+        store.execute("INSERT INTO joins VALUES (?, ?, 0.79)", [cluster, owner])
+        store.commit()
+    [question] = queue(serve(doubtful.path), kind="merge")
+    assert (question["confidence"], [side["document_count"] for side in question["sides"]]) == (0.79, [1, 23])
+
+
+@pytest.mark.parametrize("skipped", range(3))
+def test_an_answer_holds_for_the_entities_that_now_have_its_mentions(serve, tmp_path, skipped):
+    mentions = [{"start": 0, "end": 10, "type": "PER"}]
+    texts = [f"John Smith {verb}." for verb in ("sang opera", "kept goal", "sold fish")]
+    records = [{"id": text, "text": text, "lang": "en", "mentions": mentions} for text in texts]
+    samewho.resolve(records, tmp_path / "smiths.db", given_mentions=True, lean=-10).close()
+    site = serve(tmp_path / "smiths.db")
+    asked = queue(site)[skipped]
+    site.post("/decisions", action="different", question=asked["id"])
+    apart = [side["entity"] for side in asked["sides"]]
+    [third] = set(site.ids("John Smith")) - set(apart)
+    for one in apart:
+        assert site.post("/decisions", action="merge", entities=[one, third]).status == 200
+        assert queue(site) == queue(serve(site.path)) == []
+        site.post("/decisions", action="undo")
+
+
+def test_an_undo_brings_its_question_back_after_a_restart(doubtful, serve):
+    [asked] = queue(doubtful, kind="miss")
+    number = doubtful.post("/decisions", action="same", question=asked["id"]).json["number"]
+    restarted = serve(doubtful.path)
+    undone = restarted.submit("/review", action="undo", decision=number)
+    assert f'name="question" value="{asked["id"]}"' in restarted.get(undone.headers["Location"]).text
 
 
 def test_a_removed_document_takes_its_questions_with_it(doubtful):

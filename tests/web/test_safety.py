@@ -25,7 +25,7 @@ def contents(path):
 
 def test_every_link_leads_to_a_page_that_escapes_text_and_changes_nothing(site, hostile):
     site.post("/decisions", action="rename", entities=site.ids("Osric Pellingham"), name=hostile, note=hostile)
-    before, seen, waiting, shapes = contents(site.path), set(), ["/"], {}
+    before, seen, waiting, shapes = contents(site.path), set(), ["/", "/link?document=banker&start=0&end=13"], {}
     while waiting:
         path = waiting.pop()
         reply = site.get(path)
@@ -34,7 +34,7 @@ def test_every_link_leads_to_a_page_that_escapes_text_and_changes_nothing(site, 
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
         for link in sorted({html.unescape(link) for link in re.findall(r'(?:href|src)="(/[^"#]*)', reply.text)} - seen):
             shape = re.sub(r"=[^&]*", "", link)
-            if not link.startswith("/api/") and (shapes.setdefault(shape, link) == link or "script" in link):
+            if not link.startswith("/download?") and (shapes.setdefault(shape, link) == link or "script" in link):
                 seen.add(link)
                 waiting.append(link)
     assert len(seen) > 20
@@ -47,7 +47,8 @@ def test_every_link_leads_to_a_page_that_escapes_text_and_changes_nothing(site, 
 
 
 def test_another_site_may_link_and_do_no_more(site):
-    form, before = f"action=reject&entities={site.ids('Corriston Bank')[0]}", contents(site.path)
+    [id] = site.ids("Corriston Bank")
+    form, before = f"action=reject&entities={id}&states={site.state(id)}", contents(site.path)
     for headers in (
         {"Origin": "https://other.example"},
         {"Origin": "null"},
@@ -65,10 +66,9 @@ def test_another_site_may_link_and_do_no_more(site):
 
 
 def test_a_form_goes_back_only_to_this_server(site):
+    [id] = site.ids("Corriston Bank")
     for back in ("//other.example", "https://other.example", "/\\other.example"):
-        reply = site.submit(
-            "/decisions", action="rename", entities=site.ids("Corriston Bank"), name="Corriston Bank", back=back
-        )
+        reply = site.submit("/decisions", action="rename", entities=id, states=site.state(id), name="Bank", back=back)
         assert reply.headers["Location"].startswith("/decisions?done=")
 
 

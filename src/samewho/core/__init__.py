@@ -1,6 +1,6 @@
 """Plain typed data that every stage shares."""
 
-from samewho.core.errors import InputError, ModelError, NotFoundError, SamewhoError, StoreError
+from samewho.core.errors import ChangedError, InputError, ModelError, NotFoundError, SamewhoError, StoreError
 from samewho.core.results import Analysis, Entity, Report, Skipped
 from samewho.core.settings import Settings
 from samewho.core.text import LANGUAGES, TYPES, Document, EntityType, Gender, Kind, Lang, Mention, Span
@@ -9,6 +9,7 @@ __all__ = [
     "LANGUAGES",
     "TYPES",
     "Analysis",
+    "ChangedError",
     "Document",
     "Entity",
     "EntityType",

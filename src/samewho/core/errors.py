@@ -17,6 +17,10 @@ class InputError(SamewhoError, ValueError):
     """A file, a record or an argument cannot be used."""
 
 
+class ChangedError(SamewhoError):
+    """What a correction is about is no longer as its author saw it."""
+
+
 class StoreError(SamewhoError):
     """A store cannot be opened or written."""
 

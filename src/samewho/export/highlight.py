@@ -1,13 +1,17 @@
 """Mentions in their context."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 from samewho.core import Document, Mention, Span
+from samewho.export.lines import flowing
 
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_LINE_BREAK = re.compile(r"\s*\n\s*")
 _LONGEST_TITLE = 80
+# A longer first line is a paragraph, which follows in the text.
+_LONGEST_HEADLINE = 200
 
 
 def printable(text: str) -> str:
@@ -15,12 +19,15 @@ def printable(text: str) -> str:
     return _SPACE.sub(" ", text)
 
 
-def title_of(metadata: Mapping[str, object], text: str) -> str:
-    """The title that came with a document, or else the start of its first line."""
+def title_of(metadata: Mapping[str, object], text: str, *, whole: bool = False) -> str:
+    """The title that came with a document, or else its first line. It is cut to suit a list, unless `whole`."""
     given = metadata.get("title")
-    line = given if isinstance(given, str) and given.strip() else text[:300].lstrip("# \t\r\n").partition("\n")[0]
-    line = printable(line).strip()
-    return line if len(line) <= _LONGEST_TITLE else line[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+    if isinstance(given, str) and given.strip():
+        line, longest = given, len(given)
+    else:
+        line, longest = text[:300].lstrip("# \t\r\n").partition("\n")[0], _LONGEST_HEADLINE
+    line, longest = printable(line).strip(), longest if whole else _LONGEST_TITLE
+    return line if len(line) <= longest else line[:longest].rsplit(" ", 1)[0].rstrip(",;:") + "…"
 
 
 def whereabouts(document: Document, mentions: Sequence[Mention]) -> list[str]:
@@ -37,8 +44,20 @@ def passages(text: str, mentions: Sequence[Mention], margin: int = 60) -> Iterat
     return (passage for _, passage in placed_passages(text, mentions, margin))
 
 
+def _in_lines(text: str) -> str:
+    return "\n".join(map(printable, _LINE_BREAK.split(text)))
+
+
+def passages_in_lines(
+    text: str, mentions: Sequence[Mention], margin: int
+) -> Iterator[tuple[list[int], list[tuple[str, bool]]]]:
+    """As `placed_passages`, for a page, which can show the text's own lines."""
+    reach = max((mention.end for mention in mentions), default=0) + margin + 1
+    return placed_passages(flowing(text[:reach]), mentions, margin, _in_lines)
+
+
 def placed_passages(
-    text: str, mentions: Sequence[Mention], margin: int = 60
+    text: str, mentions: Sequence[Mention], margin: int = 60, tidy: Callable[[str], str] = printable
 ) -> Iterator[tuple[list[int], list[tuple[str, bool]]]]:
     """Each passage, after the offsets of the mentions that it marks."""
     spans: list[Span] = []
@@ -46,18 +65,18 @@ def placed_passages(
         if spans and start < spans[-1][1]:
             start = spans[-1][1]
         if spans and start < end and (start - spans[-1][1] > margin or end - spans[0][0] > 2 * margin):
-            yield [offset for offset, _ in spans], _passage(text, spans, margin)
+            yield [offset for offset, _ in spans], _passage(text, spans, margin, tidy)
             spans = []
         if start < end:
             spans.append((start, end))
     if spans:
-        yield [offset for offset, _ in spans], _passage(text, spans, margin)
+        yield [offset for offset, _ in spans], _passage(text, spans, margin, tidy)
 
 
-def _passage(text: str, spans: Sequence[Span], margin: int) -> list[tuple[str, bool]]:
+def _passage(text: str, spans: Sequence[Span], margin: int, tidy: Callable[[str], str]) -> list[tuple[str, bool]]:
     first, last = spans[0][0], spans[-1][1]
-    before, after = printable(text[max(first - margin, 0) : first]), printable(text[last : last + margin])
+    before, after = tidy(text[max(first - margin, 0) : first]), tidy(text[last : last + margin])
     parts = [("…" + before.partition(" ")[2] if first > margin else before.lstrip(), False)]
     for (start, end), (following, _) in zip(spans, [*spans[1:], (last, last)], strict=True):
-        parts += (printable(text[start:end]), True), (printable(text[end:following]), False)
+        parts += (tidy(text[start:end]), True), (tidy(text[end:following]), False)
     return [*parts, (after.rpartition(" ")[0] + "…" if last + margin < len(text) else after.rstrip(), False)]

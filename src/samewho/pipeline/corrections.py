@@ -107,7 +107,11 @@ class Corrector:
             cause = f"these are one entity already, {_titled(entities[0])}" if entities[1:] else "a merge needs two"
             raise InputError(f"{cause}; give the ids or names of two different entities")
         sides = [self.store.entities.summaries_of(entity.id) for entity in distinct]
-        return self._decide("merge", "merge " + " and ".join(map(_titled, distinct)), sides), sides[0][0]
+        # A name that was given to a stray duplicate must not pass to all the documents of the real entity.
+        most = max(entity.document_count for entity in distinct)
+        renamings = [d.number for e in distinct if e.document_count < most for d in e.decisions if d.kind == "rename"]
+        number = self._record("merge", "merge " + " and ".join(map(_titled, distinct)))
+        return self._enforce(Constraint(number, "merge", sides), overriding=renamings), sides[0][0]
 
     def split(self, entity: Entity, documents: Sequence[str]) -> tuple[Decision, int]:
         leaving = {summary for key in documents for summary in self._summaries_at(entity, key)}
@@ -276,9 +280,10 @@ class Corrector:
         self.store.decisions.add(decision)
         return decision.number
 
-    def _enforce(self, constraint: Constraint, changed: Iterable[int] = ()) -> Decision:
+    def _enforce(self, constraint: Constraint, changed: Iterable[int] = (), overriding: Iterable[int] = ()) -> Decision:
         decisions, summaries = self.store.decisions, [summary for side in constraint.sides for summary in side]
-        decisions.attach(constraint.number, constraint.sides, contradicted(constraint, decisions.about(summaries)))
+        overrides = {*contradicted(constraint, decisions.about(summaries)), *overriding}
+        decisions.attach(constraint.number, constraint.sides, sorted(overrides))
         self.store.entities.mark(summaries)
         self._apply([*summaries, *changed], {})
         return decisions.get([constraint.number])[0]

@@ -37,7 +37,8 @@ def _profile(statistics: Shared[Statistics], tasks: list[_Profile]) -> list[tupl
         summaries = [unpack_summary(member.data) for member in members] or [member.summary for member in sample]
         entity = profile(id, summaries, sample, statistics.value)
         if decisions:
-            name = next((d.name for d in reversed(decisions) if d.name), entity.name)
+            dropped = {number for d in decisions if d.kind == "merge" for number in d.overrides}
+            name = next((d.name for d in reversed(decisions) if d.name and d.number not in dropped), entity.name)
             type = next((d.type for d in reversed(decisions) if d.type), entity.type)
             entity = replace(entity, name=name, type=type, decisions=decisions)
         found.append((entity, set(map(searchable, (entity.name, *entity.aliases)))))

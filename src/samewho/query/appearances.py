@@ -3,12 +3,13 @@
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
-from samewho.core import Document, Entity
+from samewho.core import Document, Entity, Mention
 from samewho.entities.clustering import spread
-from samewho.export.highlight import title_of
+from samewho.export.highlight import passages_in_lines, title_of
+from samewho.lexicon.terms import searchable
 from samewho.query import documents, entities, mentions
 from samewho.query.paging import Page
 from samewho.query.timeline import Period, date_of, iso_date, timeline
@@ -28,6 +29,22 @@ class Appearance(NamedTuple):
 
     document: Document
     mention_count: int
+    # The name that it is an example of, if any.
+    name: str = ""
+
+    @property
+    def lead(self) -> Mention | None:
+        """The mention to show first: the first that has the `name`, or else the first of all."""
+        text, name = self.document.text, searchable(self.name)
+        named = [(searchable(text[slice(*m.name_span)]), m) for m in self.document.mentions if m.name_span and name]
+        exact, holding = (m for own, m in named if own == name), (m for own, m in named if name in own)
+        return next(chain(exact, holding, self.document.mentions), None)
+
+    def passages(self, margin: int) -> list[list[tuple[str, bool]]]:
+        """That of the `lead` comes first, and the others in the order of the text."""
+        lead, found = self.lead, passages_in_lines(self.document.text, self.document.mentions, margin)
+        start = lead and (lead.name_span or (lead.start, lead.end))[0]
+        return [passage for _, passage in sorted(found, key=lambda each: start not in each[0])]
 
     @property
     def title(self) -> str:
@@ -61,9 +78,9 @@ def _appearance(store: Store, number: int, summaries: dict[int, int]) -> Appeara
 
 
 def appearance_of(store: Store, summary: int) -> Appearance:
-    number = store.value("SELECT document FROM summaries WHERE number = ?", summary)
+    number, name = store.execute("SELECT document, spelling FROM summaries WHERE number = ?", summary).fetchone()
     counts = _summaries_in(store, number, store.entities.holding(summary))
-    return _appearance(store, number, {summary: counts[summary]})
+    return _appearance(store, number, {summary: counts[summary]})._replace(name=name)
 
 
 def surest_summary(store: Store, entity: str, outside: int = -1) -> int | None:

@@ -1,8 +1,9 @@
 """The decisions that people have made."""
 
-from samewho.core import Entity
+from typing import NamedTuple
+
 from samewho.core.decisions import Anchor, Decision
-from samewho.query import entities
+from samewho.query import documents
 from samewho.query.paging import Page
 from samewho.store import Store
 
@@ -18,10 +19,26 @@ def in_force(store: Store) -> list[Decision]:
     return [decision for decision in store.decisions.all() if not decision.undone_at]
 
 
-def outcome(store: Store, number: int) -> tuple[Decision, list[Entity]] | None:
-    """A decision, and the entities that hold its mentions now."""
-    found = store.decisions.get([number])
-    return (found[0], entities.of_decision(store, number)) if found else None
+def by_number(store: Store, number: int) -> Decision | None:
+    return next(iter(store.decisions.get([number])), None)
+
+
+class Subject(NamedTuple):
+    """An entity as it was when a decision was made: the number of its documents, and the title of the first."""
+
+    document_count: int
+    title: str
+
+
+def subjects(store: Store, number: int) -> dict[str, Subject]:
+    """By their ids of that time. Documents that have been removed do not count."""
+    sql = """SELECT entity, count(DISTINCT d.number), min(d.number) FROM anchors JOIN documents d ON d.id = document
+        WHERE decision = ? GROUP BY entity"""
+    found = {}
+    for id, count, first in store.execute(sql, number).fetchall():
+        [heading] = documents.headings(store, [first])
+        found[id] = Subject(count, heading.title or heading.id)
+    return found
 
 
 def anchors(store: Store, number: int) -> list[Anchor]:

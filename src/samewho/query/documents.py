@@ -1,7 +1,7 @@
 """Documents, as they stood when clustering last committed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -86,11 +86,14 @@ def numbers(store: Store, text: str = "") -> list[int]:
     return store.column(sql, text)
 
 
-def search(store: Store, text: str, offset: int, limit: int) -> Page[Heading]:
-    found, headings = numbers(store, text.strip()), []
+def headings(store: Store, numbers: Sequence[int]) -> Iterator[Heading]:
     sql = """SELECT d.id, lang, metadata, substr(text, 1, 300) FROM json_each(?) j
         CROSS JOIN documents d ON number = j.value ORDER BY j.key"""
-    for id, lang, packed, opening in store.execute(sql, listed(found[offset : offset + limit])):
+    for id, lang, packed, opening in store.execute(sql, listed(numbers)):
         metadata = json.loads(packed)
-        headings.append(Heading(id, title_of(metadata, opening), lang, date_of(metadata)))
-    return Page(headings, len(found), offset, limit)
+        yield Heading(id, title_of(metadata, opening), lang, date_of(metadata))
+
+
+def search(store: Store, text: str, offset: int, limit: int) -> Page[Heading]:
+    found = numbers(store, text.strip())
+    return Page(list(headings(store, found[offset : offset + limit])), len(found), offset, limit)

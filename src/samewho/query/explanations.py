@@ -1,22 +1,17 @@
-"""Why two mentions are together or apart, and why one mention is in its entity."""
+"""Why two mentions are together or apart."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from samewho.core import Entity, InputError, Mention, NotFoundError
+from samewho.core import InputError, Mention, NotFoundError
 from samewho.core.summary import Member
 from samewho.entities.explanation import Reason, reasons
 from samewho.entities.similarity import bags
+from samewho.export.doubt import DOUBTFUL, doubtful_links
 from samewho.export.records import located_mention_record, reasons_record
 from samewho.query import documents, entities
-from samewho.query.appearances import Appearance, appearance_of, surest_summary
-from samewho.query.parts import part_at
 from samewho.store import Store
-
-# The words of the evidence are spelt as in this many characters of a document.
-_SPELLED_FROM = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,25 +24,6 @@ class Explanation:
     def as_json(self) -> dict[str, Any]:
         mentions = list(map(located_mention_record, self.mentions))
         return {"together": self.together, "verdict": self.verdict, "mentions": mentions} | reasons_record(self.reasons)
-
-
-class MentionTrail(NamedTuple):
-    """A mention, the name that its chain leads to, and what ties that name to the entity's other documents."""
-
-    mention: Mention
-    # Its chain's mentions in the same part, in order.
-    chain: list[Mention]
-    entity: Entity | None = None
-    confidence: float | None = None
-    elsewhere: Appearance | None = None
-    reasons: tuple[Reason, ...] = ()
-
-    @property
-    def steps(self) -> list[Mention | None]:
-        """The chain's first mention and those around this one, with None for each run that is left out."""
-        here = self.chain.index(self.mention)
-        kept = (m if n == 0 or abs(n - here) <= 3 else None for n, m in enumerate(self.chain))
-        return [step for step, _ in groupby(kept)]
 
 
 def mention_at(store: Store, place: str) -> Mention:
@@ -74,9 +50,10 @@ def _member(store: Store, mention: Mention) -> Member | None:
 
 
 def evidence_on(store: Store, a: Member, b: Member) -> list[Reason]:
-    text = store.value("SELECT substr(text, 1, ?) FROM documents WHERE id = ?", _SPELLED_FROM, a.summary.document)
+    sql = "SELECT text FROM documents WHERE id = ?"
+    texts = store.value(sql, a.summary.document), store.value(sql, b.summary.document)
     terms = {term for member in (a, b) for bag in bags(member) for term in bag.split()}
-    return reasons(a, b, store.clusters.statistics(terms), text)
+    return reasons(a, b, store.clusters.statistics(terms), texts)
 
 
 def explain(store: Store, first: str, second: str) -> Explanation:
@@ -112,28 +89,14 @@ def _verdict(store: Store, a: Mention, b: Mention) -> str:
 
 def _in_one_chain(store: Store, a: Mention, b: Mention) -> Iterator[Reason]:
     low, high = sorted((a.start, b.start))
-    chain = [m for m in documents.by_id(store, a.document).mentions if m.chain == a.chain and low <= m.start <= high]
+    document = documents.by_id(store, a.document)
+    chain = [m for m in document.mentions if m.chain == a.chain and low <= m.start <= high]
     steps = [f'"{m.text}" ({m.start})' for m in chain]
     yield True, "The chain runs " + " → ".join(steps if len(steps) < 9 else [*steps[:4], "…", *steps[-4:]]) + "."
-
-
-def trail_of(store: Store, id: str, start: int, end: int) -> MentionTrail:
-    """Of the mention with this span."""
-    mentions = part_at(store, id, start).document.mentions
-    mention = next((m for m in mentions if (m.start, m.end) == (start, end)), None)
-    if mention is None:
-        raise NotFoundError(f"no mention runs from {start} to {end} in {id!r:.200}; open the document again")
-    chain = [m for m in mentions if m.chain == mention.chain]
-    if mention.entity is None:
-        return MentionTrail(mention, chain)
-    sql = """SELECT document, summary FROM documents JOIN mentions ON document = number
-        WHERE id = ? AND start = ? AND "end" = ?"""
-    number, own = store.execute(sql, id, start, end).fetchone()
-    entity = entities.by_id(store, mention.entity)
-    other = surest_summary(store, entity.id, outside=number)
-    if other is None:
-        return MentionTrail(mention, chain, entity)
-    found = evidence_on(store, *store.clusters.members([own, other]))
-    decided = [(True, f"A person made {decision}.") for decision in store.decisions.get([mention.decision or 0])]
-    confidence = entities.confidences(store, id)[mention.entity]
-    return MentionTrail(mention, chain, entity, confidence, appearance_of(store, other), (*decided, *found))
+    doubtful = doubtful_links(document.mentions)
+    causes = [doubtful.get((m.start, m.end)) for m in (a, b)]
+    for mention in dict.fromkeys(filter(None, (a, b, *causes))):
+        if mention.antecedent and mention.chance is not None:
+            antecedent = f'"{document.text[slice(*mention.antecedent)]}" ({mention.antecedent[0]})'
+            link = f'"{mention.text}" ({mention.start}) was linked to {antecedent}'
+            yield mention.chance >= DOUBTFUL, f"{link} with a chance of {mention.chance:.2f}."

@@ -1,10 +1,11 @@
 """Where clustering may have gone wrong: the merges that it was least sure of, and the pairs that it nearly merged."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
 from samewho.store import Store
 from samewho.store.database import listed
+from samewho.store.decisions import IN_FORCE
 from samewho.store.holdings import NO_NAME
 
 QuestionKind = Literal["merge", "miss"]
@@ -21,12 +22,14 @@ _NEARNESS = """
     * iif(a.type = b.type, 1, 0.3) * iif((a.kb_id IS NULL) = (b.kb_id IS NULL), 1, 0.5)"""
 
 # Each side is stood for by its surest summary: SQLite takes a bare column from the row that has the maximum.
-_JOINS = f"""WITH joined AS (
-        SELECT summary, entity, owner, probability, count(*) AS size, max(confidence)
-        FROM joins CROSS JOIN members USING (cluster) WHERE probability < {SURE} GROUP BY cluster, owner)
-    SELECT 'merge', summary, (SELECT summary FROM members WHERE cluster = owner ORDER BY confidence DESC, summary),
-        (1 - probability) * max(1, min(size, document_count - size))
-    FROM joined CROSS JOIN entities ON id = entity"""
+# The part in doubt is the smaller cluster, which may be the owner.
+_JOINS = f"""WITH doubted AS (SELECT * FROM joins WHERE probability < {SURE}),
+    sides AS MATERIALIZED (
+        SELECT cluster, summary, entity, count(*) AS size, max(confidence) FROM members
+        WHERE cluster IN (SELECT cluster FROM doubted UNION SELECT owner FROM doubted) GROUP BY cluster)
+    SELECT 'merge', iif(b.size < a.size, b.summary, a.summary), iif(b.size < a.size, a.summary, b.summary),
+        (1 - probability) * min(a.size, b.size)
+    FROM doubted CROSS JOIN sides a USING (cluster) CROSS JOIN sides b ON b.cluster = owner"""
 # The smaller side of a merge is the summaries that share its confidence. Where both sides do, one stands for them.
 _MERGES = f"""WITH sides AS (
         SELECT cluster, confidence, max(summary) AS last, count(*) AS size FROM members NOT INDEXED
@@ -65,10 +68,10 @@ class UncertainPair(NamedTuple):
 
 
 def stamp(store: Store) -> tuple[object, ...]:
-    """It changes when the ranking may lack something: after a run, a removal or an undo."""
+    """It changes when the ranking may lack something: after a run, a removal, a decision or an undo."""
     sql = """SELECT (SELECT group_concat(value) FROM meta WHERE key IN ('settled', 'keys_version')),
         (SELECT count(*) FROM clusters), (SELECT max(summary) FROM members), (SELECT total(probability) FROM joins),
-        (SELECT count(undone_at) FROM decisions)"""
+        (SELECT count(*) + count(undone_at) FROM decisions)"""
     return tuple(store.execute(sql).fetchone())
 
 
@@ -85,16 +88,29 @@ def ranked(store: Store) -> list[UncertainPair]:
     return list(map(UncertainPair._make, store.execute(sql)))
 
 
-def still_open(store: Store, pairs: Sequence[UncertainPair]) -> list[UncertainPair]:
-    """Those that stand as they did, and that no decision in force has on two of its sides."""
-    sql = """SELECT j.key FROM json_each(?) j
+def kept_apart(store: Store) -> set[frozenset[str]]:
+    """The pairs of entities that now hold the two sides of a split."""
+    sql = f"""WITH sides AS MATERIALIZED (
+            SELECT DISTINCT a.decision, side, m.entity FROM anchors a CROSS JOIN members m USING (summary)
+            WHERE a.{IN_FORCE} AND a.decision IN (SELECT number FROM decisions WHERE kind = 'split'))
+        SELECT x.entity, y.entity FROM sides x JOIN sides y ON x.decision = y.decision AND x.side < y.side"""
+    return set(map(frozenset, store.execute(sql)))
+
+
+def still_open(store: Store, pairs: Sequence[UncertainPair], apart: Container[frozenset[str]]) -> list[UncertainPair]:
+    """Those that stand as they did, and that no decision in force answers. `apart` is from `kept_apart`.
+
+    A part is vouched for if a person merged it with the other summary, or into an entity that has since gained that.
+    """
+    sql = """SELECT j.key, a.entity, b.entity FROM json_each(?) j
         CROSS JOIN members a ON a.summary = json_extract(j.value, '$[1]')
         CROSS JOIN members b ON b.summary = json_extract(j.value, '$[2]')
-        WHERE (a.entity = b.entity) = (json_extract(j.value, '$[0]') = 'merge') AND NOT EXISTS (
-            SELECT 1 FROM anchors x INDEXED BY anchors_by_summary CROSS JOIN anchors y INDEXED BY anchors_by_summary
-            CROSS JOIN decisions d WHERE x.summary = a.summary AND y.summary = b.summary
-            AND x.decision = y.decision AND x.side != y.side AND d.number = x.decision AND undone_at IS NULL)"""
-    return [pairs[n] for n in store.column(sql, listed(pairs))]
+        WHERE (a.entity = b.entity) = (json_extract(j.value, '$[0]') = 'merge') AND (a.entity != b.entity OR NOT EXISTS
+            (SELECT 1 FROM anchors x INDEXED BY anchors_by_summary CROSS JOIN decisions d ON d.number = x.decision
+            LEFT JOIN anchors y INDEXED BY anchors_by_summary ON y.summary = b.summary AND y.decision = x.decision
+            WHERE x.summary = a.summary AND kind = 'merge' AND undone_at IS NULL AND x.side != coalesce(y.side, 0)))"""
+    rows = store.execute(sql, listed(pairs))
+    return [pairs[n] for n, one, two in rows if one == two or frozenset((one, two)) not in apart]
 
 
 def part(store: Store, pair: UncertainPair) -> list[int]:
@@ -108,6 +124,8 @@ def part(store: Store, pair: UncertainPair) -> list[int]:
 def confidence(store: Store, pair: UncertainPair) -> float | None:
     """How sure clustering was of a merge. None if it made no such merge."""
     sql = """SELECT iif(a.cluster = b.cluster, a.confidence, probability) FROM members a, members b
-        LEFT JOIN joins j ON j.cluster = a.cluster AND j.owner = b.cluster WHERE a.summary = ? AND b.summary = ?"""
+        LEFT JOIN joins j ON (j.cluster = a.cluster AND j.owner = b.cluster)
+            OR (j.cluster = b.cluster AND j.owner = a.cluster)
+        WHERE a.summary = ? AND b.summary = ?"""
     confidence: float | None = store.value(sql, pair.first, pair.second)
     return confidence

@@ -50,6 +50,9 @@ class Decisions:
         for side, summaries in enumerate(sides):
             self.db.execute(sql, number, side, listed(summaries))
 
+    def mark_as_answer(self, number: int, question: str) -> None:
+        self.db.execute("INSERT INTO answers VALUES (?, ?)", number, question)
+
     def undo(self, number: int, author: str, time: str) -> None:
         self.db.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = ?", author, time, number)
 

@@ -158,6 +158,8 @@ MIGRATIONS = (
         chain INTEGER
     );
     CREATE INDEX holdings_by_document ON holdings (document);
+
+    CREATE TABLE answers (decision INTEGER PRIMARY KEY, question TEXT NOT NULL);
     """,
 )
 VERSION = len(MIGRATIONS)

@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from samewho.export.highlight import passages
+from samewho.export.highlight import printable
 from samewho.export.records import (
     decision_record,
     document_record,
@@ -17,7 +17,7 @@ from samewho.export.records import (
     located_mention_record,
     reasons_record,
 )
-from samewho.query import decisions, documents, entities, namesakes, review
+from samewho.query import decisions, documents, entities, namesakes, review, states
 from samewho.query.appearances import Appearance, Appearances
 from samewho.query.explanations import explain
 from samewho.query.paging import Page
@@ -29,6 +29,8 @@ T = TypeVar("T")
 Record = dict[str, Any]
 
 LIMIT, MOST = 50, 500
+# The characters on each side of a mention, in a passage.
+_MARGIN = 60
 
 
 def respond(record: Mapping[str, Any], status: int = 200) -> Response:
@@ -52,7 +54,7 @@ def _appearance(found: Appearance) -> Record:
         "date": found.date,
         "mention_count": found.mention_count,
         "mentions": list(map(located_mention_record, document.mentions)),
-        "passages": ["".join(text for text, _ in parts) for parts in passages(document.text, document.mentions)],
+        "passages": [printable("".join(text for text, _ in parts)) for parts in found.passages(_MARGIN)],
     }
 
 
@@ -65,6 +67,7 @@ def get_entity(request: Request, store: Store, fields: Fields) -> Record:
     appearances = Appearances(store, request.path_params["id"])
     found, company = appearances.entity, appearances.cooccurrences(LIMIT)
     return entity_record(found) | {
+        "state": states.of_entity(store, found),
         "namesakes": [id for id in namesakes.called(store, found.name) if id != found.id],
         "timeline": [{"period": key, "documents": count} for key, count in appearances.timeline()],
         "appears_with": [{"id": e.id, "name": e.name, "type": e.type, "documents": n} for e, n in company.entities],
@@ -84,7 +87,7 @@ def get_documents(request: Request, store: Store, fields: Fields) -> Record:
 
 def get_document(request: Request, store: Store, fields: Fields) -> Record:
     found = documents.by_id(store, fields.text("id"))
-    return document_record(found, entities.in_document(store, found))
+    return document_record(found, entities.in_document(store, found)) | {"state": states.of_document(store, found.id)}
 
 
 def get_explanation(request: Request, store: Store, fields: Fields) -> Record:
@@ -97,6 +100,7 @@ def get_review(request: Request, store: Store, fields: Fields) -> Record:
         sides = [
             {
                 "entity": side.entity.id,
+                "state": states.of_entity(store, side.entity),
                 "name": side.name,
                 "document_count": side.document_count,
                 "examples": list(map(_appearance, side.examples)),

@@ -1,16 +1,15 @@
 """One store, open to many readers at once. Each request has a connection of its own, and sees one state."""
 
 import threading
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from samewho.core import LANGUAGES, InputError
 from samewho.core.decisions import Decision
 from samewho.corpus.corpus import Corpus
-from samewho.corpus.review import answer
+from samewho.corpus.correction import Correction, make
 from samewho.export.records import document_record
 from samewho.pipeline.stored_settings import stored_settings
 from samewho.query import entities as query_entities
@@ -21,21 +20,6 @@ from samewho.store import Store
 
 # Some thirty pages, which take a few seconds.
 LONGEST_TRIAL = 100_000
-ACTIONS = ("merge", "split", "rename", "reject", "same", "different", "undo")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Correction:
-    """Entities are given by id. Each action reads only the fields that it needs."""
-
-    action: str
-    entities: Sequence[str] = ()
-    documents: Sequence[str] = ()
-    name: str = ""
-    question: str = ""
-    decision: int | None = None
-    author: str | None = None
-    note: str | None = None
 
 
 class Trial(NamedTuple):
@@ -55,34 +39,14 @@ class Explorer:
 
     def prepare(self) -> None:
         """Does the slow things that the first reader would wait for: the ranking, and the tables behind evidence."""
-        self.queue.rank()
         with self.reading() as store:
             for id in self.queue.page(store, None, 0, 3).items:
                 review.question(store, id)
 
     def correct(self, correction: Correction) -> Decision:
         """Returns the decision that was made, or undone."""
-        if correction.action not in ACTIONS:
-            raise InputError(f"{correction.action!r:.40} is not an action; use one of {', '.join(ACTIONS)}")
-        author, note = correction.author or self.author, correction.note or None
-        with closing(Store(self.path)) as store, store.writer():
-            corpus = Corpus(store)
-            if correction.action == "undo":
-                return corpus.undo(correction.decision, author=author)
-            if correction.action in ("same", "different"):
-                return answer(store, correction.question, correction.action == "same", author, note)
-            entities = [query_entities.by_id(store, id) for id in correction.entities]
-            if correction.action == "merge":
-                corpus.merge(*entities, author=author, note=note)
-            elif len(entities) != 1:
-                raise InputError(f"{correction.action} takes one entity, and {len(entities)} were given")
-            elif correction.action == "split":
-                corpus.split(entities[0], correction.documents, author=author, note=note)
-            elif correction.action == "rename":
-                corpus.rename(entities[0], correction.name, author=author, note=note)
-            else:
-                corpus.reject(entities[0], author=author, note=note)
-            return store.decisions.get([store.decisions.next_number() - 1])[0]
+        with closing(Store(self.path)) as store:
+            return make(store, replace(correction, author=correction.author or self.author))
 
     def trial(self, text: str, lang: str | None) -> Trial:
         """Resolves a text in memory with the store's models. Its knowledge bases are left out: one may be online."""

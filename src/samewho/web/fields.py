@@ -9,8 +9,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from samewho.core import InputError
+from samewho.corpus.correction import Correction
 from samewho.read.decoding import storable
-from samewho.web.explorer import Correction, Explorer
+from samewho.web.explorer import Explorer
 
 _LARGEST = 10**12
 
@@ -59,14 +60,27 @@ class Fields:
             raise InputError(f"{name} is {value!r:.40}; give a whole number from {least} to {most:,}")
         return int(value)
 
+    def flag(self, name: str) -> bool:
+        """JSON's true, or a form's "1"."""
+        value = next(iter(self._values.get(name, [])), False)
+        if not isinstance(value, bool) and value != "1":
+            raise InputError(f"{name} is {value!r:.40}; give true or false")
+        return bool(value)
+
     def correction(self) -> Correction:
         return Correction(
             action=self.text("action"),
             entities=self.texts("entities"),
             documents=self.texts("documents"),
             name=self.text("name"),
+            type=self.text("type"),
+            mention=self.text("mention"),
+            chain=self.flag("chain"),
+            new=self.flag("new"),
+            nobody=self.flag("nobody"),
             question=self.text("question"),
             decision=self.number("decision", least=1) or None,
             author=self.text("author"),
-            note=self.text("note"),
+            note=self.text("note") or None,
+            seen=self.texts("states") if "states" in self._values else None,
         )

@@ -1,32 +1,33 @@
-"""The pages. Each view gives what its template shows."""
+"""The pages. Each view gives what its template shows, and may name another "template"."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from samewho.core import SamewhoError
-from samewho.query import decisions, documents, entities, namesakes, review
+from samewho.corpus.assigning import assignment_at
+from samewho.query import decisions, documents, entities, namesakes, review, states
 from samewho.query.appearances import Appearances
-from samewho.query.explanations import trail_of
 from samewho.query.parts import part_at
 from samewho.query.timeline import date_of
+from samewho.query.trails import trail_of
 from samewho.store import Store
-from samewho.web.downloads import OFFERS
+from samewho.web.downloads import OFFERS, export
 from samewho.web.explorer import LONGEST_TRIAL
 from samewho.web.fields import Fields, explorer_of
-from samewho.web.rendering import address, render
+from samewho.web.rendering import render
+from samewho.web.wording import account, message
 
 Context = dict[str, Any]
 
 ROWS, DOCUMENTS, COMPANIONS = 50, 20, 15
 # How many namesakes stand side by side in a search, and on their own page.
 BESIDE, NAMESAKES = 3, 12
-# A path on this server, where a form may ask to go back to.
-_LOCAL = re.compile(r"/(?!/)[\w/?=&%+.~-]*", re.ASCII)
+# How many entities are offered for a mention, of those near it and of those that a search finds.
+CANDIDATES = 12
 
 
 def entities_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -34,6 +35,7 @@ def entities_page(request: Request, store: Store, fields: Fields) -> Context:
     page, counts = entities.search_page(store, search, type or None, sort, fields.number("offset"), ROWS)
     sets = namesakes.among(store, page.items)
     sought = None if page.offset else namesakes.sought(sets, page.items[:BESIDE], search)
+    beside = namesakes.side_by_side(store, sets[sought], 0, BESIDE) if sought else None
     return {
         "page": page,
         "counts": counts,
@@ -42,7 +44,10 @@ def entities_page(request: Request, store: Store, fields: Fields) -> Context:
         "sort": sort,
         "namesakes": {name: len(ids) for name, ids in sets.items()},
         "sought": sought,
-        "beside": sought and namesakes.side_by_side(store, sets[sought], 0, BESIDE),
+        "beside": beside,
+        "states": states.of_entities(store, [each.entity for each in beside.items]) if beside else {},
+        "questions": explorer_of(request).queue.page(store, None, 0, 1).total,
+        "most_questions": review.MOST_QUESTIONS,
         "document_count": len(store.documents),
     }
 
@@ -50,18 +55,19 @@ def entities_page(request: Request, store: Store, fields: Fields) -> Context:
 def namesakes_page(request: Request, store: Store, fields: Fields) -> Context:
     name = fields.text("name")
     page = namesakes.side_by_side(store, namesakes.called(store, name), fields.number("offset"), NAMESAKES)
-    return {"name": name, "page": page}
+    return {"name": name, "page": page, "states": states.of_entities(store, [each.entity for each in page.items])}
 
 
 def entity_page(request: Request, store: Store, fields: Fields) -> Context:
-    appearances, beside, period = (
-        Appearances(store, request.path_params["id"]),
-        fields.text("with"),
-        fields.text("period"),
-    )
+    asked, beside, period = request.path_params["id"], fields.text("with"), fields.text("period")
+    if entities.get(store, asked) is None and (rejection := store.decisions.rejection_of(asked)):
+        return {"template": "rejected", "rejection": account(store, rejection)}
+    appearances = Appearances(store, asked)
     return {
         "entity": appearances.entity,
-        "asked": request.path_params["id"],
+        "asked": asked,
+        "state": states.of_entity(store, appearances.entity),
+        "corrections": [account(store, decision) for decision in appearances.entity.decisions[-3:]],
         "page": appearances.page(fields.number("offset"), DOCUMENTS, beside=beside, period=period),
         "beside": beside and entities.by_id(store, beside),
         "period": period,
@@ -77,7 +83,8 @@ def merge_page(request: Request, store: Store, fields: Fields) -> Context:
         others = entities.search_page(store, search, None, "documents", 0, DOCUMENTS)[0].items
     else:
         others = namesakes.sharing_an_alias(store, found, DOCUMENTS)
-    return {"entity": found, "search": search, "others": [other for other in others if other.id != found.id]}
+    others = [other for other in others if other.id != found.id]
+    return {"entity": found, "search": search, "others": others, "states": states.of_entities(store, [found, *others])}
 
 
 def documents_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -88,72 +95,72 @@ def documents_page(request: Request, store: Store, fields: Fields) -> Context:
 def document_page(request: Request, store: Store, fields: Fields) -> Context:
     at = fields.number("at", -1)
     part = part_at(store, fields.text("id"), max(at, fields.number("part")))
-    return {"part": part, "at": at, "date": date_of(part.document.metadata)}
+    return {"part": part, "at": at, "end": fields.number("end"), "date": date_of(part.document.metadata)}
 
 
 def link_page(request: Request, store: Store, fields: Fields) -> Context:
-    return {"link": trail_of(store, fields.text("document"), fields.number("start"), fields.number("end"))}
+    trail = trail_of(store, fields.text("document"), fields.number("start"), fields.number("end"))
+    return {"link": trail, "decided": trail.decision and account(store, trail.decision)}
 
 
-def _queue(request: Request, store: Store, kind: str) -> list[str]:
-    return list(explorer_of(request).queue.page(store, kind or None, 0, review.MOST_QUESTIONS).items)
+def assign_page(request: Request, store: Store, fields: Fields) -> Context:
+    id, search = fields.text("document"), fields.text("search")
+    found = assignment_at(store, id, fields.number("start"), fields.number("end"))
+    # A name that was missed is most likely that of an entity which is known by it.
+    sought = search or (found.mention.text if found.missed else "")
+    others = entities.search_page(store, sought, None, "documents", 0, CANDIDATES)[0] if sought else None
+    nearby = [] if search else [e for e in found.nearby[:CANDIDATES] if not (others and e in others.items)]
+    return {
+        "assignment": found,
+        "search": search,
+        "others": others,
+        "nearby": nearby,
+        "states": states.of_entities(store, [*nearby, *(others.items if others else ())]),
+        "state": states.of_document(store, id),
+    }
 
 
 def review_page(request: Request, store: Store, fields: Fields) -> Context:
-    kind, wanted = fields.text("kind"), fields.text("question")
-    ids = _queue(request, store, kind)
-    at = ids.index(wanted) if wanted in ids else fields.number("at")
+    """`at` counts the questions that were skipped. A `question` that is asked for comes whatever its rank."""
+    kind, wanted, at = fields.text("kind"), fields.text("question"), fields.number("at")
+    ids = list(explorer_of(request).queue.page(store, kind or None, 0, review.MOST_QUESTIONS).items)
+    id = wanted if review.is_open(store, wanted) else ids[at] if at < len(ids) else None
+    question, answers = review.question(store, id) if id else None, review.answers(store)
     return {
         "kind": kind,
         "at": at,
+        # Where Skip leads: past this question, if it is the one that the queue has here.
+        "following": at + (ids[at : at + 1] == [id]),
         "total": len(ids),
         "more": len(ids) == review.MOST_QUESTIONS,
-        "question": review.question(store, ids[at]) if at < len(ids) else None,
-        "last": next(reversed(decisions.in_force(store)), None),
+        "question": question,
+        "states": states.of_entities(store, [side.entity for side in question.sides]) if question else {},
+        "answered": answers.total,
+        "last": answers.last and account(store, answers.last),
+        "changed": fields.flag("changed"),
     }
 
 
 def decisions_page(request: Request, store: Store, fields: Fields) -> Context:
-    return {"page": decisions.latest_first(store, fields.number("offset"), ROWS)}
+    page = decisions.latest_first(store, fields.number("offset"), ROWS)
+    return {"page": page, "accounts": [account(store, decision) for decision in page.items]}
 
 
 def downloads_page(request: Request, store: Store, fields: Fields) -> Context:
-    return {"offers": OFFERS, "document_count": len(store.documents)}
+    return {"offers": OFFERS, "document_count": len(store.documents), "problem": None}
 
 
 def blank_trial(request: Request, store: Store | None = None, fields: Fields | None = None) -> Context:
     return {"text": "", "lang": "", "part": None, "problem": None, "longest": LONGEST_TRIAL}
 
 
-def trial(request: Request) -> Response:
-    """A text that is refused stays in its box."""
-    fields, explorer = Fields.of_form(request), explorer_of(request)
-    text, lang = fields.text("text").replace("\r\n", "\n"), fields.text("lang")
-    context = blank_trial(request) | {"text": text, "lang": lang, "store_name": explorer.path.name}
+def download(request: Request) -> Response:
+    """One that cannot start says why on the page that offered it."""
     try:
-        context["part"] = explorer.trial(text, lang or None).part
+        return export(request)
     except SamewhoError as error:
-        context["problem"] = str(error)
-    return render(request, "try", 400 if context["problem"] else 200, **context)
-
-
-def decide(request: Request) -> Response:
-    fields = Fields.of_form(request)
-    decision = explorer_of(request).correct(fields.correction())
-    back = fields.text("back") if _LOCAL.fullmatch(fields.text("back")) else "/decisions"
-    return RedirectResponse(f"{back}{'&' if '?' in back else '?'}done={decision.number}", 303)
-
-
-def undo_in_review(request: Request) -> Response:
-    """Goes back to the question that the undoing has opened again."""
-    fields, explorer = Fields.of_form(request), explorer_of(request)
-    kind = fields.text("kind")
-    with explorer.reading() as store:
-        before = set(_queue(request, store, kind))
-    decision = explorer.correct(fields.correction())
-    with explorer.reading() as store:
-        opened = next((id for id in _queue(request, store, kind) if id not in before), None)
-    return RedirectResponse(address("/review", kind=kind, question=opened, done=decision.number), 303)
+        context = {"offers": OFFERS, "document_count": None, "problem": message(str(error), for_terminal=True)}
+        return render(request, "downloads", 400, store_name=explorer_of(request).path.name, **context)
 
 
 def _page(path: str, template: str, view: Callable[[Request, Store, Fields], Context]) -> Route:
@@ -161,9 +168,10 @@ def _page(path: str, template: str, view: Callable[[Request, Store, Fields], Con
         explorer, fields = explorer_of(request), Fields.of_query(request)
         with explorer.reading() as store:
             context = view(request, store, fields)
-            context["done"] = decisions.outcome(store, fields.number("done"))
+            done = decisions.by_number(store, fields.number("done"))
+            context["done"] = done and account(store, done)
             context["waiting"] = store.documents.waiting()
-        return render(request, template, store_name=explorer.path.name, **context)
+        return render(request, context.pop("template", template), store_name=explorer.path.name, **context)
 
     return Route(path, endpoint)
 
@@ -176,11 +184,10 @@ ROUTES = [
     _page("/documents", "documents", documents_page),
     _page("/document", "document", document_page),
     _page("/link", "link", link_page),
+    _page("/assign", "assign", assign_page),
     _page("/review", "review", review_page),
     _page("/decisions", "decisions", decisions_page),
     _page("/try", "try", blank_trial),
     _page("/downloads", "downloads", downloads_page),
-    Route("/try", trial, methods=["POST"]),
-    Route("/decisions", decide, methods=["POST"]),
-    Route("/review", undo_in_review, methods=["POST"]),
+    Route("/download", download),
 ]

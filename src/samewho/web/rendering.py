@@ -1,6 +1,5 @@
 """Templates to responses, and errors to clear pages."""
 
-import re
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -11,24 +10,25 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from samewho.core import InputError, NotFoundError, SamewhoError, StoreError
+from samewho.core import ChangedError, InputError, NotFoundError, SamewhoError, StoreError
 from samewho.export.highlight import whereabouts
-from samewho.export.html import environment
+from samewho.export.html import TYPE_NAMES, environment
 from samewho.query.entities import other_names
+from samewho.web import wording
 from samewho.web.api import respond
 from samewho.web.charts import graph, in_words
 
-_STATUS = {NotFoundError: 404, InputError: 400, StoreError: 503, SamewhoError: 400}
+_STATUS = {ChangedError: 409, NotFoundError: 404, InputError: 400, StoreError: 503, SamewhoError: 400}
 _TITLES = {
     400: "That could not be done",
     401: "This explorer needs its token",
     404: "Not found",
+    409: "That has changed",
     413: "That is too large",
     500: "Something went wrong",
     503: "The store is not available",
 }
 _MESSAGES = {404: "nothing is at this address; start from the entities", 405: "this address takes another method"}
-_ID_IN_BRACKETS = re.compile(r" \[(e[a-z0-9]{8,})\]")
 _LANGUAGE_NAMES = {"en": "English", "es": "Spanish"}
 
 
@@ -38,25 +38,12 @@ def address(path: str, **query: object) -> str:
     return f"{path}?{given}" if given else path
 
 
-def _sentence(text: str) -> str:
-    """A message or a decision's description, without the ids that a terminal needs."""
-    text = _ID_IN_BRACKETS.sub("", text)
-    capital = text.partition(" ")[0].isalpha()
-    return (text[0].upper() + text[1:] if capital else text) + "." * (not text.endswith("."))
-
-
-def _percent(share: float) -> str:
-    """Rounded down, so that only certainty is 100%."""
-    return f"{int(share * 100)}%"
-
-
 @cache
 def _templates() -> Environment:
     found = environment("samewho.web")
-    found.filters.update(sentence=_sentence, ids_in=_ID_IN_BRACKETS.findall, in_words=in_words, percent=_percent)
-    found.globals.update(
-        address=address, graph=graph, other_names=other_names, whereabouts=whereabouts, LANGUAGE_NAMES=_LANGUAGE_NAMES
-    )
+    found.filters.update(in_words=in_words, time=wording.times_in_words, percent=wording.percent)
+    found.globals.update(address=address, graph=graph, other_names=other_names, whereabouts=whereabouts)
+    found.globals.update(LANGUAGE_NAMES=_LANGUAGE_NAMES, TYPE_NAMES=TYPE_NAMES)
     return found
 
 
@@ -66,7 +53,7 @@ def compile_templates() -> None:
 
 
 def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
-    query = {name: value for name, value in request.query_params.items() if name != "done"}
+    query = {name: value for name, value in request.query_params.items() if name not in ("done", "changed")}
 
     def here(**changes: object) -> str:
         return address(request.scope["path"], **query | changes)
@@ -90,6 +77,7 @@ def refusal(request: Request, error: Exception) -> Response:
         response = respond({"error": message}, status)
     else:
         title = _TITLES.get(status, HTTPStatus(status).phrase)
+        message = wording.message(message, for_terminal=status not in (400, 404, 409))
         response = render(request, "error", status, title=title, message=message, locked=status == 401)
     response.headers.update(headers)
     return response

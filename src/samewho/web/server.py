@@ -19,13 +19,14 @@ from starlette.types import ASGIApp
 
 from samewho.core import InputError, SamewhoError
 from samewho.export.html import style
-from samewho.web import api, pages
+from samewho.web import api, forms, pages
 from samewho.web.explorer import Explorer
 from samewho.web.guard import Guard
 from samewho.web.rendering import compile_templates, refusal
 
 _TOKEN = re.compile(r"[\w.~-]{16,200}", re.ASCII)
-_STATIC = {"explorer.css": "text/css", "explorer.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_SCRIPTS = ("presses.js", "explorer.js", "reader.js", "ticks.js", "trial.js")
+_STATIC = {"explorer.css": "text/css", "icon.svg": "image/svg+xml"} | dict.fromkeys(_SCRIPTS, "text/javascript")
 
 
 def _static(request: Request) -> Response:
@@ -39,7 +40,7 @@ def _static(request: Request) -> Response:
 
 def application(explorer: Explorer, token: str) -> ASGIApp:
     app = Starlette(
-        routes=[*pages.ROUTES, Mount("/api/v1", routes=api.ROUTES), Route("/static/{name}", _static)],
+        routes=[*pages.ROUTES, *forms.ROUTES, Mount("/api/v1", routes=api.ROUTES), Route("/static/{name}", _static)],
         exception_handlers=dict.fromkeys((HTTPException, SamewhoError, Exception), refusal),
     )
     app.state.explorer = explorer

@@ -1,19 +1,17 @@
 """A text with its mentions marked, the nested ones too."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from samewho.core import Document, Mention
+from samewho.export.doubt import doubtful_links
 from samewho.export.highlight import printable
+from samewho.export.lines import flowing
 
 # As many as marks.css has. A number beside each mark tells the threads apart where colour does not.
 HUES = 10
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-# A line break in the middle of a sentence, after a full line that is not the headline.
-_HARD_WRAP = re.compile(r'(?<=[^\n]{44}[^\s.!?:"”])( ?)\n(?=\S)')
 
 
 class Thread(NamedTuple):
@@ -55,32 +53,27 @@ def threads(document: Document, names: Mapping[str, str] | None = None) -> list[
     ]
 
 
-def _tags(thread: Thread, mention: Mention) -> Iterator[_Tag]:
+def _tags(thread: Thread, mention: Mention, *, doubtful: bool) -> Iterator[_Tag]:
     """The whole phrase is underlined. Its name, or all of it if it has none, is tinted and numbered."""
     attributes = f'data-thread="{thread.number}" data-span="{mention.start}-{mention.end}"'
-    classes = f"mention {thread.style}{' zero' * (mention.kind == 'zero')}"
-    yield _Tag(mention.start, mention.end, f'<span class="{classes}" {attributes} title="{escape(thread.label)}">')
+    classes = f"mention {thread.style}{' zero' * (mention.kind == 'zero')}{' doubtful' * doubtful}"
+    title = f"Perhaps {thread.label}" if doubtful else thread.label
+    yield _Tag(mention.start, mention.end, f'<span class="{classes}" {attributes} title="{escape(title)}">')
     if thread.entity:
         start, end = mention.name_span or (mention.start, mention.end)
         yield _Tag(start, end, f'<span class="core" data-number="{thread.number}">')
 
 
-def _flowing(text: str) -> str:
-    """Of the same length, so that offsets hold."""
-    headline, newline, rest = _CONTROL.sub(" ", text).partition("\n")
-    wrapped = headline[-1:] != " " and len(headline) > 60 and rest[:1].islower()
-    return headline + (" " if wrapped else newline) + _HARD_WRAP.sub(r"\1 ", rest)
-
-
 def marked(text: str, shown: Sequence[Thread], start: int = 0, end: int | None = None) -> Markup:
     """`text[start:end]` as HTML. Where two mentions cross, the later one is closed and opened again."""
     end = len(text) if end is None else min(end, len(text))
-    part = _flowing(text[start:end])
+    part = flowing(text[start:end])
+    doubtful = doubtful_links(mention for thread in shown for mention in thread.mentions)
     tags = [
         _Tag(max(tag.start, start), min(tag.end, end), tag.opening)
         for thread in shown
         for mention in thread.mentions
-        for tag in _tags(thread, mention)
+        for tag in _tags(thread, mention, doubtful=(mention.start, mention.end) in doubtful)
     ]
     waiting = sorted((tag for tag in tags if tag.start < tag.end), key=lambda tag: (tag.start, -tag.end))[::-1]
     edges = sorted({start, end, *(edge for tag in waiting for edge in tag[:2])})

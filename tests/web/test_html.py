@@ -58,6 +58,16 @@ def test_hard_wraps_flow_and_paragraphs_stay(newline):
     assert len(marked(text, [])) == len(text)
 
 
+def test_doubt_passes_along_pronouns_and_stops_at_a_name():
+    links = [("name", None), ("pronoun", 0.5), ("pronoun", 0.9), ("name", 0.9), ("pronoun", 0.9)]
+    mentions = tuple(
+        samewho.Mention(start=n, end=n + 1, kind=kind, entity="e", antecedent=chance and (n - 1, n), chance=chance)
+        for n, (kind, chance) in enumerate(links)
+    )
+    shown = samewho.Document(id="a", text="abcde", mentions=mentions)._repr_html_()
+    assert re.findall(r'doubtful" [^>]*data-span="(.-.)"', shown) == ["1-2", "2-3"]
+
+
 def test_a_document_and_an_entity_display_themselves(web_store, hostile):
     with samewho.open(web_store) as corpus:
         document, entity = corpus.documents[-1], corpus.entity("Inés Barrenechea")

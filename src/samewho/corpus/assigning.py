@@ -21,7 +21,7 @@ class Assignment(NamedTuple):
     # The words of each mention of its chain.
     chain: list[str]
     entity: Entity | None
-    # The other entities of that part of the document, the nearest first.
+    # The other entities of that part of the document, those of its type first, and then the nearest.
     nearby: list[Entity]
 
     @property
@@ -45,5 +45,5 @@ def assignment_at(store: Store, id: str, start: int, end: int) -> Assignment:
         appearance=Appearance(replace(document, mentions=(mention,)), 1),
         chain=[document.text[each.start : each.end] for each in select(store, place, chain=True).mentions],
         entity=entities.get(store, mention.entity),
-        nearby=[entities.by_id(store, each) for each in ids],
+        nearby=sorted((entities.by_id(store, each) for each in ids), key=lambda each: each.type != mention.type),
     )

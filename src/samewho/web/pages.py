@@ -27,7 +27,7 @@ ROWS, DOCUMENTS, COMPANIONS = 50, 20, 15
 # How many namesakes stand side by side in a search, and on their own page.
 BESIDE, NAMESAKES = 3, 12
 # How many entities are offered for a mention, of those near it and of those that a search finds.
-CANDIDATES = 12
+CANDIDATES = 8
 
 
 def entities_page(request: Request, store: Store, fields: Fields) -> Context:

@@ -89,18 +89,6 @@ def test_an_entity_goes_with_its_last_mention():
     assert list(corpus.entities) == []
 
 
-def test_an_id_from_another_source_is_refused_unless_prefixed(tmp_path):
-    for name in ("one", "two"):
-        (tmp_path / f"{name}.jsonl").write_text(json.dumps({"id": "1", "text": f"This is {name}."}))
-    corpus = samewho.resolve(tmp_path / "one.jsonl")
-    assert corpus.add(tmp_path / "one.jsonl").unchanged == 1
-    (refusal,) = corpus.add(tmp_path / "two.jsonl").skipped
-    assert "one.jsonl" in refusal.reason
-    assert "--prefix" in refusal.reason
-    corpus.add(tmp_path / "two.jsonl", prefix="two/")
-    assert {d.id: d.text for d in corpus.documents} == {"1": "This is one.", "two/1": "This is two."}
-
-
 def test_a_newer_store_is_refused_untouched(tmp_path):
     path = tmp_path / "s.db"
     samewho.resolve([], path).close()

@@ -5,7 +5,7 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 
 @contextmanager
@@ -40,3 +40,9 @@ def cache_root() -> Path:
     from platformdirs import user_cache_path
 
     return Path(os.environ.get("SAMEWHO_CACHE") or user_cache_path("samewho"))
+
+
+def sqlite_uri(path: PurePath, query: str) -> str:
+    """For an absolute path. SQLite allows no host in a URI, so a Windows share's server goes into the path."""
+    uri = path.as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('file://', 'file:////', 1)}?{query}"

@@ -436,7 +436,7 @@ def resolve(inputs: Input | Iterable[Input], store: StrPath | None = None, **opt
 
     Args:
         inputs: One or several of: a text (`str`), a file or a folder (`pathlib.Path`), or a `dict` with a "text" and
-            perhaps an "id" and a "lang". A string is always a text, never a path.
+            perhaps an "id" and a "lang". A string is never read as a path, and one that names a file is an error.
         store: The file to keep the result in, which may exist already. By default it stays in memory.
 
     Keyword Args:

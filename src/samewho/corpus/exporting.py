@@ -78,7 +78,12 @@ def _html(request: Request) -> Iterator[str]:
     places = {number: place for place, number in enumerate(documents.numbers(store), 1)}
     placed = ((e, [places[number] for number in documents.numbers_of_entity(store, e.id)]) for e in everyone)
     title = store.path.stem if store.path else "these documents"
-    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), decisions.in_force(store)))
+    corrections = [
+        (d, [entity for entity in entities.of_decision(store, d.number) if d in entity.decisions])
+        for d in decisions.in_force(store)
+        if not d.lost
+    ]
+    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), corrections))
 
 
 Writer = Callable[[Request, IO[bytes]], None]

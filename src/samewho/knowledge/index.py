@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from samewho.core import InputError
-from samewho.core.files import atomic_path
+from samewho.core.files import atomic_path, sqlite_uri
 from samewho.knowledge.record import Record, dump_json, name_key
 from samewho.lexicon.terms import terms
 
@@ -101,7 +101,7 @@ class Index:
             ) from error
         if not known:
             raise InputError(f"{path} is not a knowledge base index; make one with `samewho kb build {path} -o kb.db`")
-        self._db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
+        self._db = sqlite3.connect(sqlite_uri(path.resolve(), "mode=ro&immutable=1"), uri=True, check_same_thread=False)
         [(version,)] = self._rows("PRAGMA user_version")
         if version != FORMAT:
             remedy = "upgrade samewho, or build it again" if int(version) > FORMAT else "build it again"

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
@@ -69,3 +70,9 @@ class Alignment:
 def overlap(a: Span, b: Span) -> float:
     """The share that two spans have in common, of all that they cover."""
     return max(min(a[1], b[1]) - max(a[0], b[0]), 0) / (max(a[1], b[1]) - min(a[0], b[0]))
+
+
+def resemblance(old: str, new: str) -> float:
+    """The share of their words that two texts have in common, whatever the order."""
+    a, b = (Counter(_WORD.findall(text)) for text in (old, new))
+    return 2 * (a & b).total() / max(a.total() + b.total(), 1)

@@ -1,7 +1,7 @@
 """From a store's summaries to its entities. `resolve`, `link`, `tune` and cross-validation all come through here."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from samewho.core import Settings
@@ -22,11 +22,11 @@ from samewho.store.graph import reach
 from samewho.store.packing import PackedMember
 
 
-def update_entities(stage: Stage) -> None:
-    """Clusters the names that have changed, and names their entities. It commits whole or not at all."""
+def update_entities(stage: Stage, summaries: Iterable[int] = ()) -> None:
+    """Clusters the names that have changed, and names their entities and those of `summaries`, in one transaction."""
     with stage.store.transaction(), stage.store.large_cache():
-        held = apply_revisions(stage.store)
-        name_entities(stage, update_clusters(stage), held)
+        touched = {*summaries, *apply_revisions(stage.store)}
+        name_entities(stage, update_clusters(stage), touched)
         lost = stage.store.decisions.mark_lost()
         stage.store.settle()
     for decision in lost:

@@ -12,6 +12,7 @@ from samewho.core.decisions import BINDING, DESCRIBING, MOVED, SOURCE, Constrain
 from samewho.entities.clustering import spread
 from samewho.entities.constraints import contradicted
 from samewho.pipeline.clustering import update_entities
+from samewho.pipeline.forgetting import Forgetting
 from samewho.pipeline.holdings import lay_holdings
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.progress import Progress
@@ -85,9 +86,13 @@ def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
             for key in (key for key, id in found.items() if id is None):
                 raise no_document(store, key)
             ids = list(dict.fromkeys(filter(None, found.values())))
-            store.decisions.detach(ids)
+            forgetting, sources = Forgetting(store, ids), set(map(store.documents.source_of, ids))
+            bound = store.decisions.detach(ids)
             store.versions.remove(ids)
-            update_entities(Stage(store, stored_settings(store), workers, progress))
+            update_entities(Stage(store, stored_settings(store), workers, progress), bound)
+            forgetting.apply()
+            store.documents.forget_skipped(ids, sources)
+        store.rewrite()
         if not store.purge_log():
             progress.note(f"the text stays in {store.name}-wal until every program that reads the store has closed it")
     return len(ids)

@@ -6,28 +6,35 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from samewho.core import Document, Lang, Mention, Report, SamewhoError, Settings, Skipped
+from samewho.core import Document, InputError, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.core.batches import batched
 from samewho.language import pipelines
 from samewho.language.foreign import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.progress import Progress
+from samewho.pipeline.rows import digest_of, with_places
+from samewho.pipeline.shared_ids import put_in_order, qualified
 from samewho.pipeline.sources import Sources
 from samewho.pipeline.stored_settings import analysis_inputs
 from samewho.pipeline.workers import Runner
 from samewho.read.inputs import Reader
+from samewho.read.records import with_own_mentions
 from samewho.store import Store
 from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis
+from samewho.store.versions import SHARED
 
 # Characters a task: about a second's work, so that little is lost to an interruption and little time to overhead.
 BATCH_CHARACTERS = 30_000
 # What a document costs whatever its length, in characters.
 _OVERHEAD = 500
 
-analyser = lru_cache(maxsize=1)(Analyser)
+# One for documents whose mentions are given, and one for the rest.
+analyser = lru_cache(maxsize=2)(Analyser)
 
 
 def analyse_batch(settings: Settings, documents: list[Document]) -> list[PackedAnalysis | Skipped]:
@@ -42,10 +49,33 @@ def analyse_batch(settings: Settings, documents: list[Document]) -> list[PackedA
         return [result for document in documents for result in analyse_batch(settings, [document])]
 
 
-def _given(document: Document, settings: Settings) -> str | None:
-    return (
-        json.dumps([(m.start, m.end, m.type, m.kind) for m in document.mentions]) if settings.given_mentions else None
-    )
+def _analyse_task(settings: Settings, task: list[tuple[Document, bool]]) -> list[PackedAnalysis | Skipped]:
+    """Each document comes with whether its mentions are given."""
+    return [
+        result
+        for given, run in groupby(task, itemgetter(1))
+        for result in analyse_batch(replace(settings, given_mentions=given), [document for document, _ in run])
+    ]
+
+
+def _packed(given: Iterable[Mention]) -> str:
+    return json.dumps([(m.start, m.end, m.type, m.kind) for m in given])
+
+
+def _unpacked(given: str | None) -> tuple[Mention, ...]:
+    return tuple(Mention(start=a, end=b, type=type, kind=kind) for a, b, type, kind in json.loads(given or "[]"))
+
+
+def _content(document: Document) -> bytes:
+    return digest_of(document.text, metadata_json(document))
+
+
+class _Met(NamedTuple):
+    """A document that this run has read. `content` covers its text and its metadata."""
+
+    source: str
+    digest: bytes
+    content: bytes
 
 
 class _Job(NamedTuple):
@@ -67,8 +97,7 @@ class Ingest:
         self.report = Report()
         self._inputs = json.dumps(analysis_inputs(settings))
         self._sources = Sources("")
-        # Each id that this run has met, with its source and its digest.
-        self._seen: dict[str, tuple[str, bytes]] = {}
+        self._seen: dict[str, _Met] = {}
         self._places: dict[tuple[str, str], str] = {}
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped_files: list[str | None] = []
@@ -78,7 +107,8 @@ class Ingest:
         self._sources = Sources(reader.reading.prefix)
         reader.recall = self._stored
         self.progress.stage("Reading", "words", reader.total)
-        self._analyse(self._fresh(reader), self.settings, workers, lambda: reader.position)
+        self._analyse(self._fresh(reader), workers, lambda: reader.position)
+        put_in_order(self.store)
         if self.store.recall("reanalyse"):
             self._analyse_again(workers)
         self._note_skipped()
@@ -91,20 +121,20 @@ class Ingest:
         """What was noted of a file is out of date once the file has been read again, or has gone."""
         outdated = self.store.documents.skipped_files()
         if outdated:
-            sources = {source for source, _ in self._seen.values()}
+            sources = {met.source for met in self._seen.values()}
             read = {*map(self._sources.file_named_in, sources), *self._skipped_files}
             outdated = [file for file in outdated if file in read or not self._sources.file_named_in(file)]
         self.store.documents.note_skipped(zip(self.report.skipped, self._skipped_files, strict=True), outdated)
 
-    def _analyse(self, jobs: Iterable[_Job], settings: Settings, workers: Runner, position: Callable[[], int]) -> None:
+    def _analyse(self, jobs: Iterable[_Job], workers: Runner, position: Callable[[], int]) -> None:
         sent: deque[tuple[list[_Job], int]] = deque()
 
-        def batches() -> Iterator[list[Document]]:
+        def batches() -> Iterator[list[tuple[Document, bool]]]:
             for batch in batched(jobs, _weight, BATCH_CHARACTERS):
                 sent.append((batch, position()))
-                yield [job.document for job in batch if job.needs_analysis]
+                yield [(job.document, job.given is not None) for job in batch if job.needs_analysis]
 
-        for results in workers.map(partial(analyse_batch, settings), batches()):
+        for results in workers.map(partial(_analyse_task, self.settings), batches()):
             batch, reached = sent.popleft()
             self._commit(batch, iter(results))
             self.progress.advance(reached, self.report.words)
@@ -115,52 +145,81 @@ class Ingest:
         self.progress.stage("Analysing again", "words", len(ids))
         before = self.report.updated
 
-        def jobs(with_mentions: bool) -> Iterator[_Job]:
+        def jobs() -> Iterator[_Job]:
             for stored in map(self.store.versions.analysis, ids):
-                if (stored.given is not None) == with_mentions:
-                    given = (Mention(start=a, end=b, type=t, kind=k) for a, b, t, k in json.loads(stored.given or "[]"))
-                    document = replace(stored.document, mentions=tuple(given))
-                    digest, latest = self._digest(document, stored.given), self.store.versions.latest(document.id)
-                    if latest and latest.digest != digest:
-                        yield self._job(document, digest, stored.place, stored.given)
+                document = replace(stored.document, mentions=_unpacked(stored.given))
+                digest, latest = self._digest(document, stored.given), self.store.versions.latest(document.id)
+                if latest and latest.digest != digest:
+                    yield self._job(document, digest, stored.place, stored.given)
 
-        for with_mentions in (False, True):
-            settings = replace(self.settings, given_mentions=with_mentions)
-            self._analyse(jobs(with_mentions), settings, workers, lambda: self.report.updated - before)
+        self._analyse(jobs(), workers, lambda: self.report.updated - before)
 
     def _digest(self, document: Document, given: str | None) -> bytes:
         return hashlib.blake2b(f"{self._inputs}\n{given}\n{document.text}".encode(), digest_size=16).digest()
 
     def _fresh(self, reader: Reader) -> Iterator[_Job]:
-        for item in reader:
-            admitted = self._admit(item) if isinstance(item, Document) else item
+        for item, place in with_places(self.store, reader, self._sources.place_of):
+            admitted = self._admit(item, place) if isinstance(item, Document) else item
             if isinstance(admitted, Skipped):
                 self._skip(admitted, item.source)
             elif admitted:
                 yield admitted
 
-    def _admit(self, document: Document) -> _Job | Skipped | None:
+    def _owner(self, id: str) -> str | None:
+        """The source of the document that has this id."""
+        known = self._seen.get(id) or self.store.versions.latest(id)
+        return known.source if known else None
+
+    def _identified(self, document: Document, place: str | None) -> tuple[Document, str | None] | None:
+        """The document under its id in the store, and its place. None if another file gave the very same record."""
+        versions, at = self.store.versions, (document.source, place or SHARED + document.id)
+        if id := self._places.get(at) or versions.id_at(*at):
+            return replace(document, id=id), at[1]
+        if self._owner(document.id) in (None, document.source):
+            return document, place
+        met = self._seen.get(document.id)
+        if _content(document) == (met.content if met else digest_of(*versions.content(document.id)[:2])):
+            return None
+        return replace(document, id=qualified(document.id, document.source, self._owner)), at[1]
+
+    def _with_given(self, document: Document) -> tuple[Document, str | None] | Skipped:
+        """A document that once came with its mentions keeps to the user's, whatever this run's option says."""
+        if self.settings.given_mentions:
+            return document, _packed(document.mentions)
+        if not self.store.versions.has_given_mentions(document.id):
+            return document, None
+        try:
+            if own := with_own_mentions(document):
+                return own, _packed(own.mentions)
+        except InputError as error:
+            return Skipped(document.id, str(error))
+        text, _, given = self.store.versions.content(document.id)
+        if text == document.text:
+            return replace(document, mentions=_unpacked(given)), given
+        remedy = 'give its "mentions" too, or `samewho remove` it first to have them found'
+        return Skipped(document.id, f"its text has changed, and the stored one has your own mentions; {remedy}")
+
+    def _admit(self, document: Document, place: str | None) -> _Job | Skipped | None:
         """A job if the document is new or has changed, None if the store has it as it is, or why it is refused."""
-        place, given = self._sources.place_of(document), _given(document, self.settings)
-        if place is not None:
-            at = document.source, place
-            document = replace(document, id=self._places.get(at) or self.store.versions.id_at(*at) or document.id)
-        digest, stored = self._digest(document, given), self.store.versions.latest(document.id)
-        source, met = self._seen.get(document.id, (stored.source if stored else document.source, None))
         where = f"{document.source}, id {document.id!r}"
-        if source != document.source:
-            remedy = "to keep both, resolve this file in a run of its own, with --prefix"
-            return Skipped(where, f"the id is taken by a document from {source}; {remedy}")
-        if met and met != digest:
+        if not (identified := self._identified(document, place)):
+            self.report.unchanged += 1
+            return None
+        if isinstance(completed := self._with_given(identified[0]), Skipped):
+            return completed
+        (document, given), place, source = completed, identified[1], document.source
+        digest, stored = self._digest(document, given), self.store.versions.latest(document.id)
+        met = self._seen.get(document.id)
+        if met and met.digest != digest:
             return Skipped(where, "the id is repeated, and the first document with it was kept; give each its own")
-        self._seen[document.id] = source, digest
+        self._seen[document.id] = _Met(source, digest, _content(document))
         if place is not None:
             self._places[source, place] = document.id
         lang = document.lang or self.settings.lang
         if met or (stored and stored == (source, digest, lang or stored.lang, metadata_json(document))):
             self.report.unchanged += 1
             return None
-        if stored and stored.digest == digest:
+        if stored and self.store.versions.content(document.id).text == document.text:
             document = replace(document, lang=lang or stored.lang)
         elif not lang and (foreign := foreign_language(document.text)):
             return Skipped(document.id, f"it is in {foreign}, which is not supported; if that is wrong, give --lang")

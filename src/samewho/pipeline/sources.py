@@ -8,10 +8,10 @@ from pathlib import Path
 
 from samewho.core import Document
 from samewho.read.decoding import storable
+from samewho.read.limits import LONGEST_PATH
 
 # What follows a file's path in an id or a message: a row, a member of an archive, or a line.
 _AFTER_PATH = re.compile(r"[:/#!,]|$")
-_LONGEST_PATH = 4096
 
 
 def _real(path: str) -> str | None:
@@ -31,7 +31,7 @@ class Sources:
 
     def _files(self, text: str) -> Iterator[tuple[str, str]]:
         """Each file whose path the text opens with, and the rest of the text."""
-        for end in _AFTER_PATH.finditer(text[:_LONGEST_PATH]):
+        for end in _AFTER_PATH.finditer(text[:LONGEST_PATH]):
             if file := self._real(text[: end.start()]):
                 yield file, text[end.start() :]
 

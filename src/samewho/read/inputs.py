@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Unpack, cast
 from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import storable
 from samewho.read.formats import READABLE, is_clutter, read, reason
-from samewho.read.limits import LONGEST_TEXT, TOO_LONG, Allowance
+from samewho.read.limits import LONGEST_PATH, LONGEST_TEXT, TOO_LONG, Allowance
 from samewho.read.records import from_record
 from samewho.read.source import Item, Reading, ReadingOptions, Source, content_id, tidy_name
 
@@ -51,6 +51,11 @@ def files_in(path: Path) -> list[Path]:
     return found
 
 
+def _is_a_path(text: str) -> bool:
+    # Unlike pathlib's, these functions never raise.
+    return len(text) < LONGEST_PATH and os.path.exists(os.path.expanduser(text.replace("\0", "")))  # noqa: PTH110, PTH111
+
+
 def _size(item: Input | _File) -> int:
     if isinstance(item, _File):
         return item.path.stat().st_size if os.path.isfile(item.path) else 0  # noqa: PTH113 (it never raises)
@@ -70,7 +75,8 @@ class Reader:
         self.reading = Reading(given_mentions=given_mentions, **options)
         self.recall: Callable[[str], Document | None] = lambda _: None
         self.total: int | None = None
-        self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item))
+        alone = isinstance(inputs, list | tuple) and len(inputs) == 1
+        self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item, alone))
         if isinstance(inputs, list | tuple):
             self._items = list(self._items)
             self.total = sum(map(_size, self._items)) or None
@@ -79,11 +85,17 @@ class Reader:
         self._copies: Counter[str] = Counter()
 
     @staticmethod
-    def _expand(item: Input) -> Iterable[Input | _File]:
+    def _expand(item: Input, alone: bool) -> Iterable[Input | _File]:
         if not isinstance(item, str | os.PathLike | Mapping):
             raise InputError(f"an input is a text, a Path or a dict with a text, not {type(item).__name__}")
         if isinstance(item, os.PathLike):
             return [_File(path, path == Path(item)) for path in files_in(Path(item))]
+        # Among other texts, "." or "/" is punctuation.
+        if isinstance(item, str) and (alone or item.strip("./\\~ ")) and _is_a_path(item):
+            raise InputError(
+                f"{item!r} is a file or a folder, but a string is a text; pass pathlib.Path({item!r}) to read it, "
+                f"or {{'text': {item!r}}} if it is the text"
+            )
         return [item]
 
     @property

@@ -24,6 +24,7 @@ EXPANSION = 200
 FREE_EXPANSION = 100 * MB
 
 TOO_LONG = f"the text is longer than the limit of {LONGEST_TEXT:,} characters; split it into parts"
+LONGEST_PATH = 4096
 
 
 class ExpansionError(InputError):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from samewho.core import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
@@ -98,6 +99,13 @@ def _mentions(given: object, length: int) -> tuple[Mention, ...]:
             start=start, end=end, type=item.get("type"), kind="zero" if zero else "nominal"
         )
     return tuple(mentions.values())
+
+
+def with_own_mentions(document: Document) -> Document | None:
+    """For a record that was read without given mentions, so that any are among its metadata. None if it has none."""
+    fields = dict(document.metadata)
+    given = _take(fields, "mentions")
+    return None if given is None else replace(document, mentions=_mentions(given, len(document.text)), metadata=fields)
 
 
 def numbered_record(record: object, source: Source, number: int, place: str) -> Item:

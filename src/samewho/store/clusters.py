@@ -38,6 +38,10 @@ class Clusters:
         rows = self.db.execute(sql) if terms is None else self.db.execute(f"{sql} AND term {AMONG}", listed(terms))
         return Statistics(self.db.value("SELECT count(*) FROM documents"), dict(rows.fetchall()))
 
+    def known_terms(self, terms: Iterable[str]) -> set[str]:
+        """Those that any document holds."""
+        return set(self.db.column(f"SELECT term FROM terms WHERE term {AMONG}", listed(terms)))
+
     def of_blocks(self, blocks: Sequence[Sequence[int]]) -> list[list[Membership]]:
         """The summaries of each block of names that has any."""
         home = {name: n for n, block in enumerate(blocks) for name in block}

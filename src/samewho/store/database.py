@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from samewho.core import StoreError
-from samewho.core.files import atomic_path
+from samewho.core.files import atomic_path, sqlite_uri
 from samewho.store.lock import sole_writer
 from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 
 # How long a writer waits for another to finish a transaction.
 BUSY_SECONDS = 30
 _LARGE_CACHE_KB = 1 << 20
+_UNWRITABLE = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
+# A larger store is rewritten by way of SQLite's temporary file, which has no name, and not in memory.
+_LARGEST_IN_MEMORY = 1 << 30
 # SQL for "is one of these": a list goes in as one JSON parameter, so its length has no limit.
 AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -62,7 +65,7 @@ class Database:
                 self._open("mode=rw")
             except sqlite3.OperationalError as error:
                 # A reader makes two small files beside the store. On a full or read-only disk it does without them.
-                unwritable = error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR"))
+                unwritable = error.sqlite_errorname.startswith(_UNWRITABLE)
                 if create or not unwritable or self._size("-wal"):
                     raise
                 self._open("immutable=1")
@@ -91,7 +94,7 @@ class Database:
                     self.execute("PRAGMA journal_mode = WAL")
 
     def _open(self, mode: str) -> None:
-        location = f"{self.path.as_uri()}?{mode}" if self.path else ":memory:"
+        location = sqlite_uri(self.path, mode) if self.path else ":memory:"
         self.connection = sqlite3.connect(
             location, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
         )
@@ -99,14 +102,29 @@ class Database:
             if self.path and self.value("PRAGMA application_id") != APPLICATION_ID:
                 raise self._not_a_store()
             if self._version() < len(self._migrations):
-                with self.writer():
-                    self._migrate()
+                self._upgrade(writable=mode == "mode=rw")
             # Deleted text is overwritten, and none is sorted in files elsewhere.
             for setting in ("synchronous = NORMAL", "cache_size = -65536", "secure_delete = ON", "temp_store = MEMORY"):
                 self.execute(f"PRAGMA {setting}")
         except BaseException:
             self.connection.close()
             raise
+
+    def _upgrade(self, *, writable: bool) -> None:
+        """An older store that cannot be written, as in an archive, is read from a migrated copy in memory."""
+        try:
+            if writable:
+                with self.writer():
+                    self._migrate()
+                return
+        except StoreError as error:
+            if not getattr(error.__cause__, "sqlite_errorname", "").startswith(_UNWRITABLE):
+                raise
+        with closing(self.connection) as stored:
+            self.connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            stored.backup(self.connection)
+        self._migrate()
+        self.execute("PRAGMA query_only = ON")
 
     def _version(self) -> int:
         version, known = int(self.value("PRAGMA user_version")), len(self._migrations)
@@ -189,6 +207,14 @@ class Database:
     def snapshot(self) -> AbstractContextManager[None]:
         """All that is read inside it comes from one state of the store, whatever a run commits meanwhile."""
         return self.transaction("BEGIN")
+
+    def rewrite(self) -> None:
+        """Even with `secure_delete`, a page can keep a stale copy of a row that once moved to another."""
+        self.execute(f"PRAGMA temp_store = {'FILE' if self._size('') > _LARGEST_IN_MEMORY else 'MEMORY'}")
+        try:
+            self.execute("VACUUM")
+        finally:
+            self.execute("PRAGMA temp_store = MEMORY")
 
     def purge_log(self) -> bool:
         """Empties the write-ahead log, which still holds what was deleted. A reader can stand in the way."""

@@ -108,13 +108,34 @@ class Decisions:
             RETURNING number"""
         return self.get(self.db.column(sql))
 
+    def made_about(self, document: str) -> list[int]:
+        return self.db.column("SELECT DISTINCT decision FROM anchors WHERE document = ?", document)
+
+    def names_in(self, document: str | None) -> list[str]:
+        """Those that decisions were made about, in one document or in any."""
+        if document is None:
+            return self.db.column("SELECT DISTINCT name FROM anchors")
+        return self.db.column("SELECT DISTINCT name FROM anchors WHERE document = ?", document)
+
+    def has_anchors(self, number: int, side: int | None = None) -> bool:
+        return bool(
+            self.db.value("SELECT 1 FROM anchors WHERE decision = ? AND side = coalesce(?, side)", number, side)
+        )
+
+    def reword(self, number: int, description: str, note: str | None, name: str | None) -> None:
+        sql = "UPDATE decisions SET description = ?, note = ?, name = ? WHERE number = ?"
+        self.db.execute(sql, description, note, name, number)
+
     def rejection_of(self, entity: str) -> Decision | None:
         sql = """SELECT * FROM decisions WHERE kind = 'reject' AND undone_at IS NULL
             AND ? = (SELECT entity FROM anchors WHERE decision = number)"""
         return next(map(_decision, self.db.execute(sql, entity)), None)
 
-    def detach(self, documents: Sequence[str]) -> None:
-        """These documents are to go. A side that is left with no mention passes to one that had followed it."""
+    def detach(self, documents: Sequence[str]) -> list[int]:
+        """These documents are to go. A side that is left with no mention passes to one that had followed it.
+
+        Returns the other summaries of their decisions, which may now stand otherwise.
+        """
         db, going = self.db, listed(documents)
         sql = f"""SELECT decision, side, entity, summary FROM anchors JOIN decisions ON number = decision
             WHERE document {AMONG} AND NOT (kind = 'assign' AND side IN ({MOVED}, {SOURCE})) ORDER BY document, start"""
@@ -127,6 +148,8 @@ class Decisions:
             AND NOT EXISTS (SELECT 1 FROM anchors WHERE summary = s.number AND decision = ?1)
             AND d.id NOT {AMONG} ORDER BY d.id, s.start LIMIT 1"""
         db.many(heir, [(*anchor, going) for anchor in anchors])
+        sql = f"SELECT DISTINCT summary FROM anchors WHERE decision {AMONG} AND summary IS NOT NULL"
+        return db.column(sql, listed({anchor[0] for anchor in anchors}))
 
 
 def _decision(row: tuple[Any, ...]) -> Decision:

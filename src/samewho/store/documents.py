@@ -56,6 +56,12 @@ class Documents:
                 "INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", [(s.source, s.reason, f) for s, f in skipped]
             )
 
+    def forget_skipped(self, ids: Iterable[str], sources: Iterable[str]) -> None:
+        """What was noted of these removed documents, and of those of their files that have no document left."""
+        sql = f"""DELETE FROM skipped WHERE source {AMONG} OR (file {AMONG}
+            AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.source = file))"""
+        self.db.execute(sql, listed(ids), listed(sources))
+
     def summaries_at(self, entity: str, id: str, offset: int | None = None) -> list[int]:
         """The entity's summaries in a document, or the one that has a mention at an offset."""
         sql = """SELECT m.summary FROM documents d JOIN mentions m ON m.document = d.number

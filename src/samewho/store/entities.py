@@ -32,6 +32,9 @@ class Entities:
         """Empty if it is in none."""
         return str(self.db.value("SELECT entity FROM members WHERE summary = ?", summary) or "")
 
+    def any_called(self, folded: str) -> bool:
+        return bool(self.db.value("SELECT 1 FROM aliases WHERE folded = ?", folded))
+
     def carry(self, entities: Mapping[int, str]) -> None:
         """Gives some summaries a claim to an id, for when their entities are next named."""
         sql = "INSERT INTO members (summary, entity) VALUES (?, ?) ON CONFLICT DO UPDATE SET entity = excluded.entity"

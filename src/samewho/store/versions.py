@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from samewho.core import Document, Lang
 from samewho.store.database import Database
+from samewho.store.documents import SETTLED
 from samewho.store.holdings import NO_NAME
 from samewho.store.mentions import Mentions
 from samewho.store.packing import (
@@ -18,6 +19,8 @@ from samewho.store.packing import (
     metadata_json,
 )
 
+# The place of a record whose own id another file's record has too: this, and then that id.
+SHARED = "\n#"
 # The summaries that the model found in a document.
 _FOUND = f"FROM summaries WHERE document = ?1 AND name != {NO_NAME}"
 
@@ -29,6 +32,14 @@ class Version(NamedTuple):
     digest: bytes
     lang: Lang
     metadata: str
+
+
+class Content(NamedTuple):
+    """Of a document's latest version. `given` is the mentions that came with it, as JSON."""
+
+    text: str
+    metadata: str
+    given: str | None
 
 
 class Edition(NamedTuple):
@@ -64,6 +75,40 @@ class Versions:
         """The id that this part of this file has, under whichever spelling of its path it was first read."""
         id: str | None = self.db.value("SELECT id FROM documents WHERE source = ? AND place = ?", source, place)
         return id
+
+    def place_of(self, id: str) -> str | None:
+        place: str | None = self.db.value("SELECT place FROM documents WHERE id = ?", id)
+        return place
+
+    def content(self, id: str) -> Content:
+        if packed := self.db.value("SELECT analysis FROM revisions WHERE id = ?", id):
+            revised = analysis_from_json(packed)
+            return Content(revised.document.text, metadata_json(revised.document), revised.given)
+        return Content._make(self.db.execute("SELECT text, metadata, given FROM documents WHERE id = ?", id).fetchone())
+
+    def has_given_mentions(self, id: str) -> bool:
+        sql = """SELECT 1 FROM documents d LEFT JOIN revisions r USING (id)
+            WHERE id = ? AND iif(r.id IS NULL, given, json_extract(analysis, '$[6]')) IS NOT NULL"""
+        return bool(self.db.value(sql, id))
+
+    def placed_in(self, source: str) -> list[tuple[str, str]]:
+        """The id and the place of each of a file's documents that has a place, the last first."""
+        sql = "SELECT id, place FROM documents WHERE source = ? AND place IS NOT NULL ORDER BY number DESC"
+        return self.db.execute(sql, source).fetchall()
+
+    def sharing(self) -> list[tuple[str, str, str]]:
+        """The id, source and place of each document not yet clustered whose own id was taken by another file's."""
+        sql = f"SELECT id, source, place FROM documents WHERE number > {SETTLED} AND substr(place, 1, 2) = ?"
+        return self.db.execute(sql, SHARED).fetchall()
+
+    def rename(self, id: str, new_id: str, place: str | None) -> None:
+        """Only for a document that no reader has seen yet."""
+        sql = "UPDATE documents SET id = ?, place = ? WHERE id = ? RETURNING number"
+        [number] = self.db.column(sql, new_id, place, id)
+        sql = "UPDATE summaries SET data = json_set(data, '$.document', ?) WHERE document = ?"
+        self.db.execute(sql, new_id, number)
+        sql = """UPDATE revisions SET id = ?1, analysis = json_set(analysis, '$[0][0]', ?1, '$[5]', ?2) WHERE id = ?3"""
+        self.db.execute(sql, new_id, place, id)
 
     def ids(self) -> list[str]:
         return self.db.column("SELECT id FROM documents ORDER BY number")

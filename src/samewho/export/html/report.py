@@ -16,7 +16,8 @@ class Contents(NamedTuple):
     entities: Iterable[tuple[Entity, Sequence[int]]]
     # Each document with the names of its entities.
     documents: Iterable[tuple[Document, Mapping[str, str]]]
-    decisions: Sequence[Decision]
+    # Each with the entities that it bears on now. Its description and its note are not for sending.
+    decisions: Sequence[tuple[Decision, Sequence[Entity]]]
 
 
 def report(contents: Contents) -> Iterator[str]:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test quick check models bench clean
+.PHONY: demo test quick check lowest models bench clean
 
 demo: $(VENV)/installed
 	rm -f demo.db
@@ -23,6 +23,15 @@ check: $(VENV)/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# The tests, with the oldest release of each direct dependency that pyproject.toml allows.
+LOWEST ?= .venv-lowest
+lowest: $(VENV)/developing
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[all]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --group dev
+	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 # Needs WordNet 3.0, as in Debian's wordnet-base.
 models: $(VENV)/developing
@@ -69,4 +78,4 @@ $(VENV)/developing: $(VENV)/installed
 	touch $@
 
 clean:
-	rm -rf $(VENV) demo.db dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+	rm -rf $(VENV) $(LOWEST) demo.db dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

@@ -57,3 +57,9 @@ def test_the_report_has_no_notes_and_its_corrections_no_former_names(corpus):
     assert (corrections.count("Source A"), "Halloran" in corrections) == (2, False)
     assert "off the record" not in report
     assert "my neighbour" not in report
+
+
+def test_documents_can_be_removed_in_a_loop_over_them(corpus, store, caplog):
+    for document in corpus.documents:
+        corpus.remove(document)
+    assert (len(corpus.documents), caplog.text, b"Halloran" in store.read_bytes()) == (0, "", False)

@@ -92,9 +92,11 @@ def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
             update_entities(Stage(store, stored_settings(store), workers, progress), bound)
             forgetting.apply()
             store.documents.forget_skipped(ids, sources)
-        store.rewrite()
+        if failure := store.rewrite():
+            remedy = f"to clear its old pages, run: sqlite3 {store.name} VACUUM"
+            progress.note(f"the documents are removed, but {store.name} was not rewritten ({failure}); {remedy}")
         if not store.purge_log():
-            progress.note(f"the text stays in {store.name}-wal until every program that reads the store has closed it")
+            progress.note(f"the text stays in {store.name} or its log until every program that reads it has closed it")
     return len(ids)
 
 

@@ -208,11 +208,14 @@ class Database:
         """All that is read inside it comes from one state of the store, whatever a run commits meanwhile."""
         return self.transaction("BEGIN")
 
-    def rewrite(self) -> None:
-        """Even with `secure_delete`, a page can keep a stale copy of a row that once moved to another."""
+    def rewrite(self) -> str | None:
+        """Even with `secure_delete`, a page may keep a stale copy of a row that moved. Returns why it failed, if so."""
         self.execute(f"PRAGMA temp_store = {'FILE' if self._size('') > _LARGEST_IN_MEMORY else 'MEMORY'}")
         try:
             self.execute("VACUUM")
+            return None
+        except sqlite3.OperationalError as error:
+            return str(error)
         finally:
             self.execute("PRAGMA temp_store = MEMORY")
 

@@ -56,9 +56,9 @@ class MentionRow(NamedTuple):
 
 
 def mention_row(m: Mention, summary: int | None = None) -> MentionRow:
-    name, antecedent = m.name_span or (None, None), m.antecedent or (None, None)
+    (name_start, name_end), (low, high) = m.name_span or (None, None), m.antecedent or (None, None)
     chance = None if m.chance is None else float(m.chance)
-    return MentionRow(m.start, m.end, m.kind, m.type, *name, m.chain, summary, *antecedent, chance)
+    return MentionRow(m.start, m.end, m.kind, m.type, name_start, name_end, m.chain, summary, low, high, chance)
 
 
 class PackedSummary(NamedTuple):

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test quick check models bench clean
+.PHONY: demo test quick check lowest models bench clean
 
 demo: $(VENV)/installed
 	rm -f demo.db
@@ -23,6 +23,15 @@ check: $(VENV)/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+# The tests, with the oldest release of each direct dependency that pyproject.toml allows.
+LOWEST ?= .venv-lowest
+lowest: $(VENV)/developing
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[all]'
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --group dev
+	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
 # wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
@@ -90,4 +99,4 @@ $(VENV)/developing: $(VENV)/installed
 	touch $@
 
 clean:
-	rm -rf $(VENV) demo.db dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
+	rm -rf $(VENV) $(LOWEST) demo.db dist .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache

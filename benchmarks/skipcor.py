@@ -103,7 +103,7 @@ def by_largest_skip(corpus: Sequence[Aligned], skipcor: SkipCor) -> list[Scores]
 
 
 def evaluate(corpus: Sequence[Aligned], skipcor: SkipCor) -> Scores:
-    return score(corpus, (skipcor.link(aligned.mentions) for aligned in corpus))
+    return score(corpus, (skipcor.link(aligned.mentions).chains for aligned in corpus))
 
 
 def experiments(corpora: Path, cap: int, jobs: int, pool: Executor) -> dict[str, Any]:

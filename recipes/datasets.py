@@ -91,7 +91,8 @@ def _save(analyses: Iterable[Analysis], path: Path) -> None:
 
 def _load(row: Row) -> Analysis:
     fields = row["document"]
-    mentions = (Mention(**m | {"name_span": m["name_span"] and tuple(m["name_span"])}) for m in fields["mentions"])
+    spans = ("name_span", "antecedent")
+    mentions = (Mention(**m | {key: m[key] and tuple(m[key]) for key in spans}) for m in fields["mentions"])
     summaries, bystanders = (list(map(unpack_summary, row[key])) for key in ("summaries", "bystanders"))
     return Analysis(
         Document(**fields | {"mentions": tuple(mentions)}), Context(row["sentences"], summaries, bystanders)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from recipes.encoder.network import EPSILON, HEADS, WIDTH, Network
+from recipes.encoder.network import EPSILON, HEADS, Network
 from recipes.encoder.train import State
 from samewho.core import Lang
 from samewho.language.parse import VECTOR_WIDTH

@@ -32,6 +32,13 @@ def test_a_relative_is_someone_else(read):
     assert (at("Her uncle").entity, at("Her uncle").type) == (None, "PER")
 
 
+def test_a_link_has_its_antecedent_and_its_chance(read):
+    at = read("Rosa Calloway sold the farm. She left.")
+    assert (at("She").antecedent, at("Rosa Calloway").antecedent, at("Rosa Calloway").chance) == ((0, 13), None, None)
+    assert at("She").chance > 0.9
+    assert read("Rosa Calloway met Anna Berg. She left.")("She").chance < at("She").chance
+
+
 def test_a_bracketed_name_is_an_alias():
     corpus = samewho.resolve(
         "Sir Hugh Dallimore (Hugh Peter Dallimore; born 1948) built Osprey Docks. He still runs it."

@@ -59,7 +59,7 @@ def test_each_skip_adds_its_links_to_the_worked_examples_entities(example, syste
     with ThreadPoolExecutor(1) as pool:
         # Three times, to pass the cut-off of features.
         skipcor = train_published([example] * 3, system, pool)
-    assert skipcor.link(example.mentions) == expected
+    assert skipcor.link(example.mentions).chains == expected
 
 
 @given(st.integers(0, 60), st.integers(0, 30))

@@ -8,7 +8,7 @@ import numpy as np
 from samewho.chains.antecedents import plausible_antecedents, suggested_antecedents
 from samewho.chains.codes import Floats, Indices, code, stack
 from samewho.chains.mentions import Mentions
-from samewho.chains.merging import merge_best_first
+from samewho.chains.merging import Linked, merge_best_first
 from samewho.chains.network import Network, Rows, probabilities
 from samewho.chains.pairs import RANKED, Pairs
 
@@ -74,8 +74,7 @@ def opinions(mentions: Mentions, ranker: Network) -> Opinions:
     return Opinions(i, j, kinds[i], values)
 
 
-def link(mentions: Mentions, ranker: Network, pooling: Floats) -> list[int]:
-    """The first mention of each mention's chain."""
+def link(mentions: Mentions, ranker: Network, pooling: Floats) -> Linked:
     found = opinions(mentions, ranker)
     scores = found.pooled(pooling if mentions.parse.pointers else RANKER_ALONE)
     chances, none = probabilities(found.i, scores, np.zeros(len(mentions), np.float32))

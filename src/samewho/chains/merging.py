@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product, starmap
+from typing import NamedTuple
 
 import numpy as np
 
 from samewho.chains.codes import Floats, Indices, code
 from samewho.chains.known_names import relation
 from samewho.chains.mentions import Mentions
+from samewho.chains.network import ranks
 from samewho.chains.structure import title_holders
 from samewho.chains.traits import Traits
 from samewho.core.sets import DisjointSets
@@ -19,6 +21,14 @@ _NAMES = 8
 # How many mentions before a "you" its listener may be named.
 _TURN = 8
 _SUBJECTS, _OBJECTS = (code("nsubj"),), (code("dobj"), code("obj"))
+
+
+class Linked(NamedTuple):
+    # The first mention of each mention's chain.
+    chains: list[int]
+    # For a mention that was linked back, its likeliest antecedent, and the probability that it is in that chain. A
+    # rule that is only a good guess gives none.
+    links: dict[int, tuple[int, float | None]]
 
 
 def _may_be_one(a: Traits, b: Traits) -> bool:
@@ -104,7 +114,7 @@ def _listeners(mentions: Mentions, chains: DisjointSets) -> Iterator[tuple[int, 
                 break
 
 
-def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats, bar: Floats) -> list[int]:
+def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats, bar: Floats) -> Linked:
     """Takes the surest mentions first. Each joins the chain that most of its probability goes to, if that passes its
     bar and the two do not conflict in name, gender or number.
     """
@@ -116,6 +126,7 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
     np.maximum.at(best, i, chances)
     chains = DisjointSets(range(count))
     known: dict[int, _Claims] = {}
+    guessed: dict[int, int] = {}
 
     def claims(chain: int) -> _Claims:
         return known.get(chain) or known.setdefault(chain, _Claims.of(mentions, chain))
@@ -128,6 +139,7 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
     def join_if_nameless(n: int, other: int) -> None:
         if not claims(chains[n]).names and not claims(chains[n]).conflicts(claims(chains[other])):
             join(chains[n], chains[other])
+            guessed[n] = other
 
     settled = mentions.settled.tolist()
     for n in np.flatnonzero(mentions.settled >= 0).tolist():
@@ -150,4 +162,14 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
         join_if_nameless(title, holder)
     for you, listener in _listeners(mentions, chains):
         join_if_nameless(you, listener)
-    return list(chains.roots().values())
+    roots = list(chains.roots().values())
+    links = _likeliest_links(np.array(roots, np.intp), i, j, chances)
+    links |= {n: (other, None) for n, other in guessed.items()}
+    return Linked(roots, links | {n: (other, 1.0) for n, other in enumerate(settled) if other >= 0})
+
+
+def _likeliest_links(roots: Indices, i: Indices, j: Indices, chances: Floats) -> dict[int, tuple[int, float | None]]:
+    kept = roots[i] == roots[j]
+    i, j, chances = i[kept], j[kept], chances[kept]
+    totals, best = np.minimum(np.bincount(i, chances, len(roots)), 1).round(3), ranks(i, chances) == 0
+    return dict(zip(i[best].tolist(), zip(j[best].tolist(), totals[i[best]].tolist(), strict=True), strict=True))

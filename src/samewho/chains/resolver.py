@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from samewho.chains import linking, spans
 from samewho.chains.inner import inner_names
 from samewho.chains.mentions import Mentions
+from samewho.chains.merging import Linked
 from samewho.chains.models import ChainModel
 from samewho.chains.named import NamedChains, name_within
 from samewho.chains.schemes import Scheme
@@ -30,7 +31,7 @@ def resolve_chains(
     parse: Parse,
     model: ChainModel,
     *,
-    link: Callable[[Mentions], list[int]] | None = None,
+    link: Callable[[Mentions], Linked] | None = None,
     given: Sequence[Mention] | None = None,
 ) -> Resolved:
     """With `given`, those are the mentions. `link` takes the place of the model's own way of linking them."""
@@ -45,26 +46,24 @@ def resolve_chains(
         mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
             return Resolved([], [])
-    chains = link(mentions) if link else linking.link(mentions, model.ranker, model.pooling)
+    linked = link(mentions) if link else linking.link(mentions, model.ranker, model.pooling)
     if given is None:
-        which = spans.worth_reporting(mentions, chains)
-        settled = spans.settle(mentions, chains, which, *spans.choose_edges(mentions, which, model.edges))
-        return _report(mentions, chains, settled, {})
+        which = spans.worth_reporting(mentions, linked.chains)
+        settled = spans.settle(mentions, linked.chains, which, *spans.choose_edges(mentions, which, model.edges))
+        return _report(mentions, linked, settled, {})
     own = {n: given[origin] for n, origin in enumerate(origins)}
-    resolved = _report(mentions, chains, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)
+    resolved = _report(mentions, linked, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)
     # A span that holds no token is still the user's mention.
     blank = [given[origin] for origin in sorted(set(range(len(given))) - set(origins))]
     resolved.mentions.extend(replace(mention, chain=len(origins) + n) for n, mention in enumerate(blank))
     return resolved
 
 
-def _report(
-    mentions: Mentions, chains: Sequence[int], settled: Mapping[int, Span], given: Mapping[int, Mention]
-) -> Resolved:
+def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], given: Mapping[int, Mention]) -> Resolved:
     parse = mentions.parse
     members: dict[int, list[int]] = defaultdict(list)
     for n in settled:
-        members[chains[n]].append(n)
+        members[linked.chains[n]].append(n)
     named, found, reported = NamedChains(mentions, settled), [], []
     names: dict[ProperName, Chain] = {}
     for number, group in enumerate(members.values()):
@@ -76,6 +75,7 @@ def _report(
         for n in group:
             candidate = mentions.candidates[n]
             name, (start, end) = name_within(parse, candidate, settled[n]), offsets[n]
+            antecedent, chance = linked.links.get(n, (-1, None))
             mention = Mention(
                 start=start,
                 end=end,
@@ -83,6 +83,8 @@ def _report(
                 type=(given[n].type if given else None) or kind,
                 name_span=(max(parse.starts[name.start], start), min(parse.ends[name.end - 1], end)) if name else None,
                 chain=number,
+                antecedent=offsets.get(antecedent),
+                chance=chance if antecedent in offsets else None,
             )
             reported.append(mention)
             if name and chain:

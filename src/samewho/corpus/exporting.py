@@ -36,7 +36,9 @@ def _json_lines(request: Request) -> Iterator[str]:
 def _resolved(request: Request) -> Iterator[str]:
     from samewho.export.resolved import resolved_text
 
-    for document, names in _with_names(request.store):
+    for document, found in _documents(request.store):
+        # An entity that a person made of pronouns alone has no name to put in their place, until it is given one.
+        names = {id: e.name for id, (e, _) in found.items() if e.aliases or any(d.name for d in e.decisions)}
         text = resolved_text(document, names, quoted=request.quoted)
         yield json_line({"id": document.id, "lang": document.lang, "text": text})
 
@@ -76,7 +78,12 @@ def _html(request: Request) -> Iterator[str]:
     places = {number: place for place, number in enumerate(documents.numbers(store), 1)}
     placed = ((e, [places[number] for number in documents.numbers_of_entity(store, e.id)]) for e in everyone)
     title = store.path.stem if store.path else "these documents"
-    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), decisions.in_force(store)))
+    corrections = [
+        (d, [entity for entity in entities.of_decision(store, d.number) if d in entity.decisions])
+        for d in decisions.in_force(store)
+        if not d.lost
+    ]
+    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), corrections))
 
 
 Writer = Callable[[Request, IO[bytes]], None]

@@ -17,6 +17,7 @@ from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, encode, mix, stack
 from samewho.chains.linking import blocks
 from samewho.chains.mentions import Mentions
+from samewho.chains.merging import Linked
 from samewho.chains.models import BITS, Crfs
 from samewho.chains.pairs import Column, Pairs, feature
 from samewho.core.sets import DisjointSets
@@ -146,12 +147,12 @@ class SkipCor(Crfs):
     def of(cls, crfs: Crfs) -> "SkipCor":
         return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise)
 
-    def link(self, mentions: Mentions) -> list[int]:
-        """The first mention of each mention's chain."""
+    def link(self, mentions: Mentions) -> Linked:
         emissions, sequences = self.blank(len(mentions)), Sequences(mentions, pairwise=self.pairwise)
         for pairs in blocks(mentions, *neighbours(mentions, self.skips)):
             self.emit(sequences, pairs, emissions)
-        return agglomerate(len(mentions), self.links(emissions))
+        links = self.links(emissions)
+        return Linked(agglomerate(len(mentions), links), {i: (j, None) for i, j in reversed(links)})
 
     def blank(self, count: int) -> Floats:
         """The emissions of mentions that each start a sequence, to be overwritten for those that do not."""

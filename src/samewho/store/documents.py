@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from samewho.core import Skipped
+from samewho.core import Document, Skipped
 from samewho.store.database import AMONG, Database, listed
 
 # The number of the last document that has been clustered.
@@ -26,6 +26,14 @@ class Documents:
         sql = f"SELECT (SELECT count(*) FROM revisions) + (SELECT count(*) FROM documents WHERE number > {SETTLED})"
         return int(self.db.value(sql))
 
+    def number_of(self, id: str) -> int:
+        return int(self.db.value("SELECT number FROM documents WHERE id = ?", id))
+
+    def bare(self, number: int) -> Document:
+        """Its id, text and language."""
+        id, text, lang = self.db.execute("SELECT id, text, lang FROM documents WHERE number = ?", number).fetchone()
+        return Document(id=id, text=text, lang=lang)
+
     def source_of(self, id: str) -> str:
         return str(self.db.value("SELECT source FROM documents WHERE id = ?", id))
 
@@ -47,6 +55,12 @@ class Documents:
             self.db.many(
                 "INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", [(s.source, s.reason, f) for s, f in skipped]
             )
+
+    def forget_skipped(self, ids: Iterable[str], sources: Iterable[str]) -> None:
+        """What was noted of these removed documents, and of those of their files that have no document left."""
+        sql = f"""DELETE FROM skipped WHERE source {AMONG} OR (file {AMONG}
+            AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.source = file))"""
+        self.db.execute(sql, listed(ids), listed(sources))
 
     def summaries_at(self, entity: str, id: str, offset: int | None = None) -> list[int]:
         """The entity's summaries in a document, or the one that has a mention at an offset."""

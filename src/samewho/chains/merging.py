@@ -171,5 +171,6 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
 def _likeliest_links(roots: Indices, i: Indices, j: Indices, chances: Floats) -> dict[int, tuple[int, float | None]]:
     kept = roots[i] == roots[j]
     i, j, chances = i[kept], j[kept], chances[kept]
-    totals, best = np.minimum(np.bincount(i, chances, len(roots)), 1).round(3), ranks(i, chances) == 0
+    # Only what the structure settles is certain.
+    totals, best = np.minimum(np.bincount(i, chances, len(roots)), 0.999).round(3), ranks(i, chances) == 0
     return dict(zip(i[best].tolist(), zip(j[best].tolist(), totals[i[best]].tolist(), strict=True), strict=True))

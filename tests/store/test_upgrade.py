@@ -187,3 +187,12 @@ def test_an_assigned_chain_takes_along_what_only_a_later_model_finds(corpus, upg
     jenny = corpus.assign("v1:0", JENNY, chain=True).id
     upgrade(corpus, lambda analysis: (analysis.document.mentions, analysis.context.summaries), theta=0.8)
     assert entity_at(corpus, "v1", "She") == jenny
+
+
+def test_a_marked_name_that_a_later_model_finds_is_counted_once(corpus, upgrade, check):
+    upgrade(corpus, without("Jenny"))
+    marked = corpus.assign("j1:0-14", new=True)
+    upgrade(corpus, without(), theta=0.8)
+    corpus.add({"id": "j2", "text": "Jenny Halloran opened a bakery today."})
+    check(corpus)
+    assert entity_at(corpus, "j1", "Jenny") == marked.id

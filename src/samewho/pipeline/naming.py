@@ -57,11 +57,13 @@ def name_entities(
     constraints = store.decisions.about([summary for group in groups for summary in group])
     decided: dict[int, int] = {}
     everyone = groups
-    if constraints:
+    held = store.holdings.exist()
+    if constraints or held:
         order = {summary: n for n, summary in enumerate(placed)}
         groups, decided = constrain(
             groups, constraints, lambda some, candidates: stage.likeliest([[n] for n in some], candidates)
         )
+        # A summary whose mentions have all been assigned elsewhere is clustered still, and is in no entity.
         emptied = store.holdings.emptied()
         kept = (sorted(set(group) - emptied, key=order.__getitem__) for group in groups)
         groups = sorted(filter(None, kept), key=lambda group: order[group[0]])
@@ -83,7 +85,7 @@ def name_entities(
     store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
     store.entities.clear({id: ids[heirs[id]] if id in heirs else None for id in changed - {ids[n] for n in nameless}})
     _describe(stage, [(ids[n], group, decisions.get(n, ())) for n, group in enumerate(groups) if ids[n] in changed])
-    if constraints:
+    if held:
         store.holdings.join_chains(placed)
 
 

@@ -54,6 +54,9 @@ class Holdings:
             for summary, scope, type, mentions, nobody in self.db.execute(sql, document)
         ]
 
+    def exist(self) -> bool:
+        return bool(self.db.value("SELECT 1 FROM holdings LIMIT 1"))
+
     def among(self, summaries: Iterable[int]) -> set[int]:
         return set(self.db.column(f"SELECT summary FROM holdings WHERE summary {AMONG}", listed(summaries)))
 

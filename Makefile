@@ -30,7 +30,9 @@ lowest: $(VENV)/developing
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[all]'
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --group dev
+	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt \
+		hypothesis networkx pandas playwright pytest udapi
 	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 # Needs WordNet 3.0, as in Debian's wordnet-base.

@@ -60,6 +60,8 @@ def test_the_report_has_no_notes_and_its_corrections_no_former_names(corpus):
 
 
 def test_documents_can_be_removed_in_a_loop_over_them(corpus, store, caplog):
+    for _ in corpus.search(JENNY):
+        corpus.remove("j1")
     for document in corpus.documents:
         corpus.remove(document)
     assert (len(corpus.documents), caplog.text, b"Halloran" in store.read_bytes()) == (0, "", False)

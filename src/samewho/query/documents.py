@@ -53,8 +53,13 @@ def by_id(store: Store, id: str) -> Document:
 
 
 def _page(store: Store, offset: int, limit: int) -> Iterator[Document]:
-    rows = store.execute(f"{_DOCUMENTS} WHERE number <= {SETTLED} ORDER BY number LIMIT ? OFFSET ?", limit, offset)
-    return (mentions.with_all(store, row[0], _bare(row)) for row in rows)
+    """No statement stays open between documents, since that would keep `remove` from rewriting the store."""
+    sql = f"SELECT number FROM documents WHERE number <= {SETTLED} ORDER BY number LIMIT ? OFFSET ?"
+    for number in store.column(sql, limit, offset):
+        with store.snapshot():
+            rows = store.execute(f"{_DOCUMENTS} WHERE number = ?", number).fetchall()
+            found = [mentions.with_all(store, number, _bare(row)) for row in rows]
+        yield from found
 
 
 def every(store: Store) -> View[Document]:

@@ -139,8 +139,11 @@ def _where(folded: str, type: str | None) -> tuple[str, list[str]]:
 
 def _found(store: Store, folded: str, type: str | None, order: str, offset: int, limit: int) -> Iterator[Entity]:
     where, values = _where(folded, type)
-    sql = f"SELECT * FROM entities {where} ORDER BY {ORDERS[order]} LIMIT ? OFFSET ?"
-    return (_entity(store, row) for row in store.execute(sql, *values, limit, offset))
+    sql = f"SELECT id FROM entities {where} ORDER BY {ORDERS[order]} LIMIT ? OFFSET ?"
+    # As with documents, no statement stays open while the caller has an entity.
+    for id in store.column(sql, *values, limit, offset):
+        for row in store.execute("SELECT * FROM entities WHERE id = ?", id).fetchall():
+            yield _entity(store, row)
 
 
 def search(store: Store, text: str | None = None, type: str | None = None) -> View[Entity]:

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from recipes.chain_corpora import ancora, training_documents
+from recipes.litbank import read_litbank
 from samewho.chains.antecedents import neighbours
 from samewho.chains.linking import blocks
 from samewho.chains.schemes import Scheme
@@ -27,7 +28,7 @@ from samewho.core import Lang
 from samewho.core.labelled import Labelled
 from samewho.papers.skipcor import SKIPS, Sequences, SkipCor, agglomerate
 from samewho.pipeline.progress import Progress
-from samewho.read.labelled import read_labelled, read_litbank
+from samewho.read.labelled import read_labelled
 from samewho.scoring.metrics import score_chains
 from samewho.training.examples import Aligned
 from samewho.training.published import SYSTEMS, System, train_published, with_gold_mentions

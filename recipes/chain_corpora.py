@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from recipes.gap import read_gap
+from recipes.litbank import read_litbank
 from recipes.written import read_written
 from samewho.chains.schemes import Scheme
 from samewho.core import Lang
 from samewho.core.labelled import Labelled, LabelledMention
-from samewho.read.labelled import read_gap, read_labelled, read_litbank
+from samewho.read.labelled import read_labelled
 
 # GUM's texts in these genres are for non-commercial use only.
 _NON_COMMERCIAL = ("essay", "fiction", "letter", "podcast", "whow")

@@ -13,10 +13,11 @@ from recipes.encoder import labelling, trees
 from recipes.encoder.examples import Example
 from recipes.encoder.labelling import LETTERS, Name
 from recipes.encoder.noise import NamePool, name_list
+from recipes.gap import read_gap
 from recipes.written import read_written
 from samewho.core import Lang
 from samewho.core.labelled import Labelled
-from samewho.read.labelled import read_gap, read_labelled
+from samewho.read.labelled import read_labelled
 
 LABELS = Path(__file__).parent / "labels"
 # Only so much of each Spanish article was labelled.

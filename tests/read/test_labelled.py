@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipes.gap import read_gap
+from recipes.litbank import read_litbank
 from samewho.core import InputError
-from samewho.read.labelled import read_gap, read_labelled, read_litbank
+from samewho.read.labelled import read_labelled
 
 
 def conllu(text):

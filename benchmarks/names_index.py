@@ -14,8 +14,8 @@ from itertools import accumulate, chain, combinations
 from pathlib import Path
 
 from recipes.datasets import read_rows
+from recipes.names.index import NameIndex
 from samewho.lexicon.name_frequencies import shares
-from samewho.names import NameIndex
 from samewho.names.calibration import judge
 from samewho.names.comparison import Name, weigh
 

@@ -12,7 +12,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from recipes.datasets import read_rows
-from samewho.names import NameIndex
+from recipes.names.index import NameIndex
 from samewho.names.words import split as words
 
 FILES = ("opensanctions_name_bench", "wikidata_pairs", "ror_pairs")

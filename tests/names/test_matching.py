@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recipes.names import postings
+from recipes.names.index import NameIndex
 from samewho import match
 from samewho.core import TYPES, InputError
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import fold
-from samewho.names import Aliases, NameIndex, ambiguity, compare, keys, normal_form, postings, relation
+from samewho.names import Aliases, ambiguity, candidate_pairs, compare, keys, normal_form, relation
 from samewho.names.person_name import read_any_person, read_person
 
 REVERSE = {"short": "long", "long": "short"}
@@ -271,6 +273,11 @@ def test_plain_keys_candidates_and_pairs_agree(items):
     expected = [[n for n in range(len(items)) if filed[n].intersection(keys(*item).lookup)] for item in items]
     assert [index.candidates(*item) for item in items] == expected
     assert sorted(index.pairs()) == [(a, b) for a, found in enumerate(expected) for b in found if a < b]
+
+
+@given(st.lists(names, max_size=8))
+def test_the_names_of_a_document_are_paired_as_the_index_pairs_them(texts):
+    assert list(candidate_pairs(texts)) == list(NameIndex((text, None) for text in texts).pairs())
 
 
 def test_the_index_finds_what_brute_force_finds():

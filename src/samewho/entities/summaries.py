@@ -8,7 +8,7 @@ from samewho.core import EntityType, Gender, Lang
 from samewho.core.sets import DisjointSets
 from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import NameIndex, compare, normal_form
+from samewho.names import candidate_pairs, compare, normal_form
 
 MOST_DESCRIPTIONS = 8
 # Up to this many distinct names, comparing all pairs is quicker than indexing them.
@@ -114,7 +114,7 @@ def _absorb_short_forms(groups: Sequence[_NamedThing]) -> None:
     if len(groups) <= _FEW_NAMES:
         pairs: Iterable[tuple[int, int]] = ((a, b) for b in range(len(groups)) for a in range(b))
     else:
-        pairs = NameIndex((group.name, None) for group in groups).pairs()
+        pairs = candidate_pairs(group.name for group in groups)
     owners: dict[int, list[int]] = defaultdict(list)
     for a, b in pairs:
         found = compare(groups[a].name, groups[b].name, types[a] if types[a] == types[b] else None)

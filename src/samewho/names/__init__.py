@@ -1,9 +1,16 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
-from samewho.names.blocking import KEYS_VERSION, Keys, keys
+from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
 from samewho.names.commonness import ambiguity
-from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, normal_form, relation
-from samewho.names.index import NameIndex, shared_type
+from samewho.names.comparison import (
+    compare,
+    is_everyday,
+    is_plain_short_form,
+    looks_personal,
+    normal_form,
+    relation,
+    shared_type,
+)
 from samewho.names.pairs import Aliases
 from samewho.names.result import Match, Relation
 
@@ -12,9 +19,9 @@ __all__ = [
     "Aliases",
     "Keys",
     "Match",
-    "NameIndex",
     "Relation",
     "ambiguity",
+    "candidate_pairs",
     "compare",
     "is_everyday",
     "is_plain_short_form",

@@ -5,6 +5,8 @@ anchors of all that could be its shorter forms. Two names are candidates when on
 men who only share a surname are never compared.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -213,9 +215,21 @@ class Keys(NamedTuple):
 
 
 def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> Keys:
-    """The keys with which a table finds the same candidates as `NameIndex`."""
+    """A name's anchors and offers, in the form in which one table holds both."""
     own, offered = (sorted(set(found)) for found in anchors_and_offers(read(name), type, aliases))
     return Keys(
         filed=(*(f"a:{key}" for key in own), *(f"o:{key}" for key in offered)),
         lookup=(*(f"a:{key}" for key in offered), *(f"o:{key}" for key in own)),
     )
+
+
+def candidate_pairs(names: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """The positions of every two names that may match, of whatever type: in order, and with the lower first."""
+    found = [keys(name) for name in names]
+    holders: dict[str, list[int]] = defaultdict(list)
+    for number, each in enumerate(found):
+        for key in each.filed:
+            holders[key].append(number)
+    for a, each in enumerate(found):
+        later = {b for key in each.lookup for b in holders.get(key, ()) if b > a}
+        yield from ((a, b) for b in sorted(later))

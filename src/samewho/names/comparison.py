@@ -84,6 +84,11 @@ def look_like_people(a: Name, b: Name) -> bool:
     return (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
 
 
+def shared_type(a: str | None, b: str | None) -> str | None:
+    """The type under which to compare two names. Where taggers disagree, neither is trusted."""
+    return a if a == b or b is None else b if a is None else None
+
+
 def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
     if a.text == b.text:

@@ -3,6 +3,8 @@
 from array import array
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 # So many names have their offers looked up at once, which bounds the memory that a join takes.
 _BATCH = 50_000
 
@@ -34,7 +36,6 @@ class Postings:
 
 def join(anchors: Postings, offers: Postings) -> Iterator[tuple[int, int]]:
     """Every two names of which one's anchor is the other's offer: once, in order, and with the lower number first."""
-    import numpy as np  # Comparing two names should not wait for it.
 
     def in_order(postings: Postings, start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
         ends = postings.ends[start : end + 1]

@@ -1,19 +1,14 @@
-"""Finds the names that match without comparing all pairs."""
+"""Finds the matches among a million names in memory, by the keys that a store keeps in a table."""
 
 import gc
 from collections.abc import Iterable, Iterator
 
+from recipes.names.postings import Postings, join
 from samewho.names.blocking import anchors_and_offers
 from samewho.names.calibration import judge
-from samewho.names.comparison import Name, read, weigh
+from samewho.names.comparison import Name, read, shared_type, weigh
 from samewho.names.pairs import ALIAS, Aliases
-from samewho.names.postings import Postings, join
 from samewho.names.result import Match
-
-
-def shared_type(a: str | None, b: str | None) -> str | None:
-    """The type under which to compare two names. Where taggers disagree, neither is trusted."""
-    return a if a == b or b is None else b if a is None else None
 
 
 class NameIndex:

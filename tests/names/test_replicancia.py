@@ -4,16 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recipes.names.classes import classes, replicantes
 from samewho.names import Aliases
-from samewho.papers.replicancia import (
-    LearnedPairs,
-    analyse,
-    classes,
-    initials_filter,
-    replicantes,
-    rule,
-    unfiltered_rule,
-)
+from samewho.papers.replicancia import LearnedPairs, analyse, initials_filter, rule, unfiltered_rule
 from samewho.scoring.replicancia import NameCounts, replicancia
 
 WORDS = [

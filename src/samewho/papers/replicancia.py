@@ -6,9 +6,9 @@ It is reflexive and symmetric, and not transitive. `docs/names.md` says how the 
 import re
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, fold
 from samewho.names.pairs import Aliases
@@ -168,29 +168,3 @@ def rule(a: str, b: str, *, aliases: Aliases | None = None, learned: LearnedPair
     if found and learned is not None:
         learned.learn(a, b, found)
     return found
-
-
-def replicantes(a: str, b: str, *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> bool:
-    return rule(a, b, aliases=aliases, learned=learned) is not None
-
-
-def classes(names: Sequence[str], *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> list[int]:
-    """A class number for each proper noun of one document, given in the order of the text.
-
-    A noun joins a class whose every form is its replicante or, failing that, one whose longest form is. So a short form
-    never joins two classes. Where it could join several, it takes the one that was named last.
-    """
-    related = partial(replicantes, aliases=aliases, learned=learned)
-    forms: list[list[str]] = []
-    numbers: dict[str, int] = {}
-    last_named: dict[int, int] = {}
-    for place, name in enumerate(names):
-        if name not in numbers:
-            fitting = [number for number, known in enumerate(forms) if related(name, max(known, key=len))]
-            closest = [number for number in fitting if all(related(name, form) for form in forms[number])]
-            numbers[name] = max(closest or fitting, key=last_named.__getitem__, default=len(forms))
-            if not fitting:
-                forms.append([])
-            forms[numbers[name]].append(name)
-        last_named[numbers[name]] = place
-    return [numbers[name] for name in names]

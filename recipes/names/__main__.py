@@ -32,7 +32,7 @@ _CREDIT = "# Format 1. Derived from the 1990 US Census, Spain's INE (ine.es), Wi
 # The L2 penalty: enough to keep the weight of a rare feature finite.
 _PENALTY = 0.3
 # A difference between two names may never count in their favour, whatever the scripted negatives suggest.
-_DIFFERENCES = re.compile("slip|changed|cognate|skips|order|left over|syllables|lower case|later name|spelling")
+_DIFFERENCES = re.compile("slip|changed|cognate|order|spelling")
 _SLIPS = re.compile("slip|changed|cognate|spelling")
 # The small file must not drown among the large ones. Lookalikes grow with the square of the number of names, so
 # this weight scales the knowledge base's 67,000 people to a corpus that names about 12,000.

@@ -32,12 +32,12 @@ def initials(words: Sequence[str]) -> set[str]:
     return found
 
 
-def words_left_over(acronym: str, words: Sequence[str]) -> int | None:
-    """How few words are left when the acronym is cut into the first letters of the name's first words, if it can be."""
+def is_of_syllables(acronym: str, words: Sequence[str]) -> bool:
+    """Whether the acronym can be cut into the first letters of the name's first words."""
     main = content(words)
     if len(acronym) < OPENING or len(main) < 2:
-        return None
-    fewest, reached = None, {0}
+        return False
+    reached = {0}
     for used, word in enumerate(main, 1):
         reached = {
             start + size
@@ -48,12 +48,12 @@ def words_left_over(acronym: str, words: Sequence[str]) -> int | None:
         if not reached:
             break
         if used > 1 and len(acronym) in reached:
-            fewest = len(main) - used
-    return fewest
+            return True
+    return False
 
 
 def openings(words: Sequence[str]) -> set[str]:
-    """The first letters of every acronym that `words_left_over` accepts."""
+    """The first letters of every acronym that `is_of_syllables` accepts."""
     main = content(words)[:OPENING]
     found: set[str] = set()
     starts = [""] if len(main) > 1 else []

@@ -13,8 +13,6 @@ from samewho.names.person_name import LISTED, NamePart, Person
 from samewho.names.result import Relation
 from samewho.names.words import MAX_WORDS, lone_slip, misread, run_together, slip
 
-# A middle word that this share of people have as a surname is taken for the first of two surnames.
-_COMMON_SURNAME = 2e-4
 # Given names that differ in at most this share of their letters may be two languages' forms of one name.
 _COGNATE = 0.4
 
@@ -113,9 +111,7 @@ def _unaligned(a: Person, b: Person) -> NameEvidence:
     if len(first) != len(second) and min(map(len, first + second)) > 1:
         one, other = "".join(first), "".join(second)
         if one == other or run_together(one, other):
-            return NameEvidence(
-                "spelling", "equal", {"person": 1, "person: same words": 1, "person: slips": one != other}
-            )
+            return NameEvidence("spelling", "equal", {"person": 1, "person: same words": 1})
     if len(first) > 2 and first[-1] == second[-1] and sorted(first) == sorted(second) and not a.parts[-1].known:
         return NameEvidence("word order", "compatible", {"person": 1, "person: word order": 1})
     # Xi Jinping is Jinping Xi. García López is not López García, nor James Stafford Stafford James.
@@ -151,8 +147,7 @@ def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Name
         return NameEvidence("spelling", "compatible" if respelt else "equal", features | {"person: same words": 1})
     last = place == len(long.parts) - 1
     if last or (not word.is_given and (place or word.surname) and not short.generation.isdigit()):
-        second = last and len(long.parts) > 2 and _is_common_surname(long.parts[-2])
-        return NameEvidence("surname", "short", features | {"person: surname": 1, "person: skips a surname": second})
+        return NameEvidence("surname", "short", features | {"person: surname": 1})
     if place:
         return APART
     if short.generation and short.generation == long.generation:  # Charles VI and Charles VI of France
@@ -160,10 +155,6 @@ def _single(short: Person, long: Person, place: int, likeness: Likeness) -> Name
     if word.known and word.is_given:
         return NameEvidence(None, "short")  # only the context can say which Tony is meant
     return NameEvidence("given name", "short", features | {"person: given name": 1})
-
-
-def _is_common_surname(part: NamePart) -> bool:
-    return not part.is_given and part.surname >= _COMMON_SURNAME
 
 
 def _by_length(a: Person, b: Person) -> Relation:
@@ -190,11 +181,8 @@ def _several(short: Person, long: Person, links: list[tuple[int, Likeness]]) -> 
         features["person: same words"] = 1
     if first:
         features["person: first name left out"] = long.parts[0].is_given
-        features["person: initial for a later name"] = kinds[0] == "initial"
     if last < len(long.parts) - 1:
         features["person: last name left out"] = 1
-    if last - links[-2][0] > 1:
-        features["person: skips a surname"] = any(map(_is_common_surname, long.parts[links[-2][0] + 1 : last]))
     if "nickname" in kinds:
         features["person: nickname"] = 1
     if slips or cognates:

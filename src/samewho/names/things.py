@@ -115,13 +115,10 @@ def _acronym(short: Thing, long: Thing) -> NameEvidence | None:
         if short.upper and letters[0] == long.terms[-1].text[0] and letters == foreign_acronym(long):
             return NameEvidence("acronym", "short", {"acronym": 1})
         return None
-    features = {"acronym": 1.0, "acronym: two letters": len(letters) == 2, "acronym: in lower case": not short.upper}
-    if letters in acronyms.initials(long.words):
-        return NameEvidence("acronym", "short", features)
-    left = acronyms.words_left_over(letters, long.words) if short.upper and letters != long.words[0] else None
-    if left is None:
-        return None
-    return NameEvidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
+    by_syllables = short.upper and letters != long.words[0] and acronyms.is_of_syllables(letters, long.words)
+    if by_syllables or letters in acronyms.initials(long.words):
+        return NameEvidence("acronym", "short", {"acronym": 1.0, "acronym: two letters": len(letters) == 2})
+    return None
 
 
 def _lone_spelling(a: Thing, b: Thing) -> NameEvidence:
@@ -245,7 +242,6 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
         "part: only places": only_places and not texts <= CLUB_WORDS,
         "part: opens the name": start == 0,
         "part: ends the name": max(places) == len(long.terms) - 1,
-        "part: word order": places != sorted(places),
         "part: only generic words dropped": not rarities,
         "part: words dropped": min(len(rarities), 4),
         "part: rarest word dropped": max(rarities, default=2) - 3,

@@ -306,7 +306,7 @@ def test_people_who_only_share_a_surname_are_not_candidates():
 
 
 def test_aliases_match_in_any_spelling_and_do_not_chain():
-    aliases = Aliases(list(Aliases([("Big Blue", "IBM"), ("Big Blue", "Michigan")])))
+    aliases = Aliases([("Big Blue", "IBM"), ("Big Blue", "Michigan")])
     assert match("I.B.M.", "the big blue", aliases=aliases).rule == "alias"
     assert match("Pepe", "José", strict=True, aliases=[("Jose", "Pepe")])
     assert not match("IBM", "Michigan", aliases=aliases)

@@ -19,8 +19,8 @@ _REGULARISATION = 0.01
 _LLOYD_ROUNDS = 30
 
 
-def sample_size(count: int, parts: int = 2, factor: float = SAMPLE_FACTOR) -> int:
-    return min(count, max(parts, math.ceil(factor * math.log2(max(count, 1)))))
+def sample_size(count: int, parts: int = 2) -> int:
+    return min(count, max(parts, math.ceil(SAMPLE_FACTOR * math.log2(max(count, 1)))))
 
 
 def diverse_sample(

@@ -106,7 +106,7 @@ def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     return EQUAL if fold(a.text).split() == fold(b.text).split() else APART
 
 
-def compare(a: str, b: str, type: str | None = None, lang: str | None = None) -> Match:
+def compare(a: str, b: str, type: str | None = None) -> Match:
     """Compares two names by the rules alone, unchecked. Those of both languages always apply, as texts mix names."""
     return judge(weigh(read(a), read(b), type))
 

@@ -1,6 +1,6 @@
 """Pairs of names that the user declares to match."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from samewho.lexicon.name_words import ARTICLES, fold
@@ -18,17 +18,11 @@ def plain(name: str) -> str:
 
 
 class Aliases:
-    """Pairs that the user declares to be one name. `Aliases(list(aliases))` is a copy, so a store keeps the rows."""
+    """Pairs that the user declares to be one name."""
 
-    def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
-        self._pairs: list[tuple[str, str]] = []
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._partners: dict[str, set[str]] = {}
         for a, b in pairs:
-            self.add(a, b)
-
-    def add(self, a: str, b: str) -> None:
-        if (a, b) not in self:
-            self._pairs.append((a, b))
             self._partners.setdefault(plain(a), set()).add(plain(b))
             self._partners.setdefault(plain(b), set()).add(plain(a))
 
@@ -39,8 +33,5 @@ class Aliases:
     def __contains__(self, pair: tuple[str, str]) -> bool:
         return plain(pair[1]) in self._partners.get(plain(pair[0]), ())
 
-    def __iter__(self) -> Iterator[tuple[str, str]]:
-        return iter(self._pairs)
-
-    def __len__(self) -> int:
-        return len(self._pairs)
+    def __bool__(self) -> bool:
+        return bool(self._partners)

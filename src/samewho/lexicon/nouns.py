@@ -10,7 +10,7 @@ import numpy as np
 from samewho.core import EntityType, Lang
 from samewho.lexicon import LEXICONS
 
-DATA = files("samewho.lexicon") / "data"
+_DATA = files("samewho.lexicon") / "data"
 # The kind of thing that each synset is, as an index into this tuple.
 CLASSES: tuple[EntityType | None, ...] = (None, "PER", "ORG", "LOC")
 
@@ -29,23 +29,23 @@ class Noun:
 
 @cache
 def _synsets() -> tuple[list[int], list[int], list[int]]:
-    with (DATA / "synsets.npz").open("rb") as stream, np.load(stream) as arrays:
+    with (_DATA / "synsets.npz").open("rb") as stream, np.load(stream) as arrays:
         return arrays["hypernym"].tolist(), arrays["supersense"].tolist(), arrays["class"].tolist()
 
 
-def _lines(name: str) -> list[str]:
-    return gzip.decompress((DATA / name).read_bytes()).decode().splitlines()
+def data_lines(name: str) -> list[str]:
+    return gzip.decompress((_DATA / name).read_bytes()).decode().splitlines()
 
 
 @cache
 def _senses(lang: Lang) -> dict[str, str]:
-    return dict(line.split("\t") for line in _lines(f"nouns_{lang}.tsv.gz"))
+    return dict(line.split("\t") for line in data_lines(f"nouns_{lang}.tsv.gz"))
 
 
 @cache
 def common_words(lang: Lang) -> frozenset[str]:
     """Words that are seldom capitalised inside a sentence, so that a capital on them does not make a name."""
-    return frozenset(_lines(f"common_{lang}.txt.gz")) | LEXICONS[lang].stop_words
+    return frozenset(data_lines(f"common_{lang}.txt.gz")) | LEXICONS[lang].stop_words
 
 
 def _lemma(word: str, lang: Lang, plural: bool) -> str:

@@ -1,11 +1,10 @@
 """The parts of speech that a word can be, for code that has a text and no parse of it."""
 
-import gzip
 from functools import cache
 from typing import Literal, cast
 
 from samewho.core import Lang
-from samewho.lexicon.nouns import DATA
+from samewho.lexicon.nouns import data_lines
 
 # A Spanish noun is "masculine" or "feminine" if it always is. "third" is a finite verb of the third person, and
 # "verb" any other; in English, "verb" is the plain form and "past" the past tense or participle.
@@ -16,8 +15,7 @@ WordClass = Literal[
 
 @cache
 def _table(lang: Lang) -> dict[str, str]:
-    lines = gzip.decompress((DATA / f"classes_{lang}.tsv.gz").read_bytes()).decode().splitlines()
-    return dict(line.split("\t") for line in lines)
+    return dict(line.split("\t") for line in data_lines(f"classes_{lang}.tsv.gz"))
 
 
 def word_classes(word: str, lang: Lang) -> list[WordClass]:

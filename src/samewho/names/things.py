@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rapidfuzz.distance import Prefix
+
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
@@ -10,7 +12,7 @@ from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, N
 from samewho.names.person_name import part
 from samewho.names.result import Relation
 from samewho.names.thing_name import Term, Thing, legal_forms_conflict, marks_conflict
-from samewho.names.words import MAX_WORDS, common_start, lone_slip, misread, one_letter_apart, slip
+from samewho.names.words import MAX_WORDS, lone_slip, misread, one_letter_apart, slip
 
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
@@ -31,7 +33,7 @@ def _edits(a: Term, b: Term) -> int | None:
     if a.sound == b.sound:
         return 0
     if a.key == b.key and not (a.place and b.place):
-        stem = common_start(a.sound, b.sound)
+        stem = Prefix.similarity(a.sound, b.sound)
         if stem >= _STEM and max(len(a.sound), len(b.sound)) - stem <= min(stem - 4, _ENDING):
             return 0
     letters = min(len(a.text), len(b.text))

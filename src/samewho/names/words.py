@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA
 
 from samewho.lexicon.name_words import fold
 
@@ -115,10 +115,6 @@ class NameWord:
     mask: int
     rarity: float  # minus log10 of the share of names that hold it
     known: bool  # so well attested that it is no slip for another known word
-
-
-def common_start(a: str, b: str) -> int:
-    return int(Prefix.similarity(a, b))
 
 
 def key(word_sound: str) -> str:

@@ -6,9 +6,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from samewho.core.sets import DisjointSets
 from samewho.scoring.positions import Position
 from samewho.scoring.protocol import MentionMatch
 
@@ -121,14 +120,11 @@ def _order(place: Position) -> tuple[object, ...]:
 
 
 def _rival_groups(candidates: Collection[_Candidate]) -> Iterable[list[_Candidate]]:
-    if not candidates:
-        return []
     # Even nodes are the key's mentions, and odd nodes the response's.
-    ends = np.array([(2 * k, 2 * r + 1) for k, r, _ in candidates])
-    size = int(ends.max()) + 1
-    graph = coo_array((np.ones(len(ends)), (ends[:, 0], ends[:, 1])), shape=(size, size))
-    labels = connected_components(graph, directed=False)[1][ends[:, 0]].tolist()
+    rivals = DisjointSets(node for k, r, _ in candidates for node in (2 * k, 2 * r + 1))
+    for k, r, _ in candidates:
+        rivals.merge(2 * k, 2 * r + 1)
     groups = defaultdict(list)
-    for label, candidate in zip(labels, candidates, strict=True):
-        groups[label].append(candidate)
+    for k, r, agreement in candidates:
+        groups[rivals[2 * k]].append((k, r, agreement))
     return groups.values()

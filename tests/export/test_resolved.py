@@ -33,14 +33,14 @@ def marked(markup, lang="en"):
     return Document(id="d", text=text, lang=lang, mentions=tuple(sorted(mentions, key=lambda m: (m.start, -m.end))))
 
 
-CAST = {
+OPENINGS = {
     "en": "[P1 <Ines Roa>], [O2 the <Canal Trust>], [O3 <Pellam Foods>], [P4 <Tom Ross>], [O5 <Joe's>].\n\n",
     "es": "[P1 <Irene Roa>], [O2 el <Banco Sur>], [L3 <El Salvador>], [P4 <Luis Paz>], [L5 el <Ebro>].\n\n",
 }
 
 
 def rewritten(markup, lang="en", **options):
-    return resolved_text(marked(CAST[lang] + markup, lang), **options).partition("\n\n")[2]
+    return resolved_text(marked(OPENINGS[lang] + markup, lang), **options).partition("\n\n")[2]
 
 
 @pytest.mark.parametrize(
@@ -138,9 +138,9 @@ def test_the_corpus_wide_name_comes_before_the_chains_fullest():
 @given(st.data(), st.sampled_from(["en", "es"]), st.booleans())
 def test_any_mentions_give_a_text_that_keeps_its_names(data, lang, quoted):
     pieces = "[P1 her]|[P1 I]|[O2 they]|[P1 su]|[P1 la]|[P4 le]|ver[P1 la]|[P1 0dijo]|[O2 él]|de|casa|'ll|\"|'|,|\n| | "
-    markup = CAST[lang] + " ".join(data.draw(st.lists(st.sampled_from(pieces.split("|")), max_size=12)))
+    markup = OPENINGS[lang] + " ".join(data.draw(st.lists(st.sampled_from(pieces.split("|")), max_size=12)))
     result = resolved_text(marked(markup, lang), quoted=quoted)
-    assert result.startswith(marked(CAST[lang], lang).text)
+    assert result.startswith(marked(OPENINGS[lang], lang).text)
     assert result.count('"') == markup.count('"')
 
 

@@ -9,7 +9,7 @@ from samewho.knowledge.places import Places, kinds_named
 from samewho.knowledge.record import Record, name_key
 from samewho.names import ambiguity
 
-_PROPER = re.compile(r"[A-ZÀ-Þ][\w.'-]+(?: (?:of |de |and )?[A-ZÀ-Þ][\w.'-]+)*")
+_CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'-]+(?: (?:of |de |and )?[A-ZÀ-Þ][\w.'-]+)*")
 _QUALIFIED = re.compile(r"([^,(]+)(?:, | \()([^,()]+)")
 # Log10 of the bearers of a name below which two records that share it are taken to be one: about thirty.
 _RARE_NAME = 1.5
@@ -47,7 +47,7 @@ class Identity:
                 break
         if not self._places.bearers(name, "en"):
             name = record.wikipedia or name
-        others = dict.fromkeys(other for text in about for other in _PROPER.findall(text) if other != name)
+        others = dict.fromkeys(other for text in about for other in _CAPITALISED.findall(text) if other != name)
         context = Context([], [_summary(name, within, tuple(about)), *map(_summary, others)])
         candidates = self._places.candidates(context)[0]
         if stated := [key for key in record.identifiers() if key.startswith("geonames:")]:
@@ -71,8 +71,8 @@ class Identity:
         if home is None:
             names = [*record.names.values(), *record.aliases.get("en", ())[:2]]
             bearers = (each for name in names for each in source.named(name, "en"))
-            twins = [each for each in bearers if self.place_of(each) == record.id]
-            return max(twins, key=lambda each: each.popularity, default=None)
+            same_place = [each for each in bearers if self.place_of(each) == record.id]
+            return max(same_place, key=lambda each: each.popularity, default=None)
         rivals = home.named(record.name, "en")
         best_known = not rivals or rivals[0].id == record.id
         words = {term for phrase in keyphrases(record) for term in phrase}

@@ -43,7 +43,7 @@ def _edits(a: Term, b: Term) -> int | None:
 
 
 @dataclass(slots=True)
-class Alignment:
+class SharedTerms:
     """The places of the terms that two names share, and the terms that each has left."""
 
     places: list[tuple[int, int]]
@@ -53,7 +53,7 @@ class Alignment:
     abbreviated: bool = False
 
 
-def _align(a: Thing, b: Thing) -> Alignment:
+def _align(a: Thing, b: Thing) -> SharedTerms:
     free_a, free_b = {}, dict(enumerate(b.terms))
     places, changes = [], []
     texts: list[str | None] = list(b.texts)
@@ -80,7 +80,7 @@ def _align(a: Thing, b: Thing) -> Alignment:
         backward = _take_initials(b, free_b, free_a)
         places += forward + [(here, there) for there, here in backward]
         abbreviated = bool(forward or backward)
-    return Alignment(sorted(places), list(free_a.values()), list(free_b.values()), changes, abbreviated)
+    return SharedTerms(sorted(places), list(free_a.values()), list(free_b.values()), changes, abbreviated)
 
 
 def _take_initials(name: Thing, own: dict[int, Term], others: dict[int, Term]) -> list[tuple[int, int]]:
@@ -146,7 +146,7 @@ def _is_plural(a: str, b: str) -> bool:
     return a + "s" == b or b + "s" == a
 
 
-def _spelling(a: Thing, b: Thing, found: Alignment) -> NameEvidence:
+def _spelling(a: Thing, b: Thing, found: SharedTerms) -> NameEvidence:
     """The two names have the same terms."""
     if len(b.terms) == 1:
         return _lone_spelling(a, b)
@@ -207,7 +207,7 @@ def _is_written_in(short: Thing, long: Thing) -> bool:
     return short.joined in long.words or (len(short.words) > 1 and short.words == long.words[: len(short.words)])
 
 
-def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> NameEvidence:
+def _short_form(short: Thing, long: Thing, found: SharedTerms, type: str | None) -> NameEvidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):

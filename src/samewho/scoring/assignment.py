@@ -99,7 +99,7 @@ def _solve_sparse(edges: _Edges, height: int, width: int) -> float:
     """The Hungarian method, with all free rows searching at once.
 
     SciPy's own sparse solver searches for one row at a time, which is quadratic on a response near to chance.
-    Any row or column may stay alone, so the graph is joined to its mirror image, in which each has its own twin.
+    Any row or column may stay alone, so the graph is joined to its mirror image, in which each has its own copy.
     """
     size = height + width
     gains = np.rint(edges.weights * _PRECISION)

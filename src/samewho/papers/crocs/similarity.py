@@ -63,7 +63,7 @@ class Similarities:
             forth = self.keyphrase_scores(rows, columns)
             back = forth if np.array_equal(rows, columns) else self.keyphrase_scores(columns, rows)
             # The paper's sum has no bound. Divided by its owner's weight alone, it would make a summary with one
-            # keyphrase the twin of every text that holds it.
+            # keyphrase a perfect match for every text that holds it.
             scale = np.sqrt(np.outer(self._totals[rows], self._totals[columns]))
             found += (1 - self._alpha) * np.minimum(np.maximum(forth, back.T) / scale, 1)
         found[rows[:, None] == columns] = 1

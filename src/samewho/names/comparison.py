@@ -84,6 +84,11 @@ def look_like_people(a: Name, b: Name) -> bool:
     return (a.looks_personal() or b.looks_personal()) and a.may_be_personal() and b.may_be_personal()
 
 
+def shared_type(a: str | None, b: str | None) -> str | None:
+    """The type under which to compare two names. Where taggers disagree, neither is trusted."""
+    return a if a == b or b is None else b if a is None else None
+
+
 def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
     if a.text == b.text:
@@ -101,7 +106,7 @@ def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     return EQUAL if fold(a.text).split() == fold(b.text).split() else APART
 
 
-def compare(a: str, b: str, type: str | None = None, lang: str | None = None) -> Match:
+def compare(a: str, b: str, type: str | None = None) -> Match:
     """Compares two names by the rules alone, unchecked. Those of both languages always apply, as texts mix names."""
     return judge(weigh(read(a), read(b), type))
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rapidfuzz.distance import Prefix
+
 from samewho.lexicon.demonyms import is_demonym
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, PLACE_NAMES, QUALIFIERS, REGIONS
 from samewho.names import acronyms
@@ -10,7 +12,7 @@ from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, N
 from samewho.names.person_name import part
 from samewho.names.result import Relation
 from samewho.names.thing_name import Term, Thing, legal_forms_conflict, marks_conflict
-from samewho.names.words import MAX_WORDS, common_start, lone_slip, misread, one_letter_apart, slip
+from samewho.names.words import MAX_WORDS, lone_slip, misread, one_letter_apart, slip
 
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
@@ -31,7 +33,7 @@ def _edits(a: Term, b: Term) -> int | None:
     if a.sound == b.sound:
         return 0
     if a.key == b.key and not (a.place and b.place):
-        stem = common_start(a.sound, b.sound)
+        stem = Prefix.similarity(a.sound, b.sound)
         if stem >= _STEM and max(len(a.sound), len(b.sound)) - stem <= min(stem - 4, _ENDING):
             return 0
     letters = min(len(a.text), len(b.text))
@@ -41,7 +43,7 @@ def _edits(a: Term, b: Term) -> int | None:
 
 
 @dataclass(slots=True)
-class Alignment:
+class SharedTerms:
     """The places of the terms that two names share, and the terms that each has left."""
 
     places: list[tuple[int, int]]
@@ -51,7 +53,7 @@ class Alignment:
     abbreviated: bool = False
 
 
-def _align(a: Thing, b: Thing) -> Alignment:
+def _align(a: Thing, b: Thing) -> SharedTerms:
     free_a, free_b = {}, dict(enumerate(b.terms))
     places, changes = [], []
     texts: list[str | None] = list(b.texts)
@@ -78,7 +80,7 @@ def _align(a: Thing, b: Thing) -> Alignment:
         backward = _take_initials(b, free_b, free_a)
         places += forward + [(here, there) for there, here in backward]
         abbreviated = bool(forward or backward)
-    return Alignment(sorted(places), list(free_a.values()), list(free_b.values()), changes, abbreviated)
+    return SharedTerms(sorted(places), list(free_a.values()), list(free_b.values()), changes, abbreviated)
 
 
 def _take_initials(name: Thing, own: dict[int, Term], others: dict[int, Term]) -> list[tuple[int, int]]:
@@ -115,13 +117,10 @@ def _acronym(short: Thing, long: Thing) -> NameEvidence | None:
         if short.upper and letters[0] == long.terms[-1].text[0] and letters == foreign_acronym(long):
             return NameEvidence("acronym", "short", {"acronym": 1})
         return None
-    features = {"acronym": 1.0, "acronym: two letters": len(letters) == 2, "acronym: in lower case": not short.upper}
-    if letters in acronyms.initials(long.words):
-        return NameEvidence("acronym", "short", features)
-    left = acronyms.words_left_over(letters, long.words) if short.upper and letters != long.words[0] else None
-    if left is None:
-        return None
-    return NameEvidence("acronym", "short", features | {"acronym: syllables": 1, "acronym: words left over": left})
+    by_syllables = short.upper and letters != long.words[0] and acronyms.is_of_syllables(letters, long.words)
+    if by_syllables or letters in acronyms.initials(long.words):
+        return NameEvidence("acronym", "short", {"acronym": 1.0, "acronym: two letters": len(letters) == 2})
+    return None
 
 
 def _lone_spelling(a: Thing, b: Thing) -> NameEvidence:
@@ -147,7 +146,7 @@ def _is_plural(a: str, b: str) -> bool:
     return a + "s" == b or b + "s" == a
 
 
-def _spelling(a: Thing, b: Thing, found: Alignment) -> NameEvidence:
+def _spelling(a: Thing, b: Thing, found: SharedTerms) -> NameEvidence:
     """The two names have the same terms."""
     if len(b.terms) == 1:
         return _lone_spelling(a, b)
@@ -208,7 +207,7 @@ def _is_written_in(short: Thing, long: Thing) -> bool:
     return short.joined in long.words or (len(short.words) > 1 and short.words == long.words[: len(short.words)])
 
 
-def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -> NameEvidence:
+def _short_form(short: Thing, long: Thing, found: SharedTerms, type: str | None) -> NameEvidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
@@ -245,7 +244,6 @@ def _short_form(short: Thing, long: Thing, found: Alignment, type: str | None) -
         "part: only places": only_places and not texts <= CLUB_WORDS,
         "part: opens the name": start == 0,
         "part: ends the name": max(places) == len(long.terms) - 1,
-        "part: word order": places != sorted(places),
         "part: only generic words dropped": not rarities,
         "part: words dropped": min(len(rarities), 4),
         "part: rarest word dropped": max(rarities, default=2) - 3,

@@ -70,6 +70,11 @@ def test_spanish_dropped_subjects_possessives_and_clitics(read):
     assert at("Jon Arrieta").entity != at("Amaia Urrutia").entity
 
 
+def test_a_description_keeps_its_name_before_a_bracket(read):
+    at = read("La candidata Marta Ibáñez (PSOE) ganó las elecciones. En segundo lugar quedó Rosa Peralta.")
+    assert at("La candidata").entity == at("Marta Ibáñez").entity != at("Rosa Peralta").entity
+
+
 def test_a_name_in_a_form_is_the_name_in_a_story():
     corpus = samewho.resolve(
         [

@@ -159,8 +159,8 @@ def test_udapi_reads_the_same_chains_from_conll_2012(demo, tmp_path):
 def test_networkx_reads_who_occurs_with_whom(demo):
     read = networkx.read_graphml(io.BytesIO(exported(demo, "graphml")))
     assert dict(read.nodes(data="label")) == {e.id: e.name for e in demo.entities}
-    casts = [sorted({m.entity for m in d.mentions if m.entity}) for d in demo.documents]
-    together = Counter(pair for cast in casts for pair in combinations(cast, 2))
+    named = [sorted({m.entity for m in d.mentions if m.entity}) for d in demo.documents]
+    together = Counter(pair for ids in named for pair in combinations(ids, 2))
     assert {tuple(sorted(pair)): weight for *pair, weight in read.edges(data="weight")} == together
 
 

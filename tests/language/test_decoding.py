@@ -15,20 +15,21 @@ from samewho.language.parser import parser
 SEEDS = st.integers(0, 10_000).map(np.random.default_rng)
 
 
-def makes_whole_names(classes, breaks):
-    before = [0, *classes]
-    return all(
-        c == 0 or c % 2 or (not cut and b in (c - 1, c)) for b, c, cut in zip(before, classes, breaks, strict=False)
-    )
+def makes_whole_names(classes, breaks, joining):
+    goes_on = [kind > 0 and kind % 2 == 0 for kind in classes]
+    begun = all(not breaks[n] and classes[n - 1] in (kind - 1, kind) for n, kind in enumerate(classes) if goes_on[n])
+    return begun and all([*goes_on, False][n + 1] for n, kind in enumerate(classes) if kind and joining[n])
 
 
 @given(SEEDS, st.integers(1, 3))
 def test_the_names_are_the_best_of_all_labellings(random, count):
     scores, breaks = random.normal(size=(count, NAME_CLASSES)).astype(np.float32), random.random(count) < 0.2
-    breaks[0] = True
-    whole = [classes for classes in product(range(NAME_CLASSES), repeat=count) if makes_whole_names(classes, breaks)]
+    breaks[0], joining = True, random.random(count) < 0.3
+    whole = [
+        classes for classes in product(range(NAME_CLASSES), repeat=count) if makes_whole_names(classes, breaks, joining)
+    ]
     best = max(whole, key=lambda classes: scores[range(count), classes].sum())
-    assert tuple(decoding.name_classes(scores, breaks)) == best
+    assert tuple(decoding.name_classes(scores, breaks, joining)) == best
 
 
 def test_two_names_side_by_side_stay_two():

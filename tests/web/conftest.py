@@ -155,8 +155,8 @@ def doubtful(serve, web_store, tmp_path):
                 cluster = (SELECT min(summary) FROM members m WHERE m.entity = members.entity);""")
         sql = """UPDATE members SET confidence = ? WHERE summary IN (SELECT s.number FROM summaries s
             JOIN documents d ON d.number = document WHERE spelling = ? AND d.id GLOB ?)"""
-        doubts = (0.7, "Inés Barrenechea", "*/1[123]"), (0.75, "Inés Barrenechea", "*/05")
-        store.executemany(sql, [*doubts, (0.55, "Corriston Bank", "banker")])
+        unsure = (0.7, "Inés Barrenechea", "*/1[123]"), (0.75, "Inés Barrenechea", "*/05")
+        store.executemany(sql, [*unsure, (0.55, "Corriston Bank", "banker")])
         store.commit()
     return serve(path)
 

@@ -15,7 +15,7 @@ from samewho.chains.pairs import RANKED, Pairs
 # A description goes on to be linked if it is this likely to be in a chain. That keeps 98% of those that are.
 DETECTED = 0.08
 # A mention is linked if a chain is this many times as likely as none. Chosen on the development splits.
-LINK_ODDS = 0.4
+LINK_ODDS = 0.6
 # Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
 BLOCK = 1000
 # A link that is less likely than this is not worth weighing.

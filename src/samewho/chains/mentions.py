@@ -45,7 +45,7 @@ def repeats(values: Codes) -> tuple[Indices, Indices]:
     return before, after
 
 
-class Tokens:
+class TokenArrays:
     """The parse as arrays. Each has one more item than there are tokens, so that index -1 and the end are 'nothing'."""
 
     def __init__(self, parse: Parse, *, use_vectors: bool) -> None:
@@ -68,7 +68,7 @@ class Mentions:
 
     def __init__(self, parse: Parse, candidates: Sequence[Candidate], scheme: Scheme, *, use_vectors: bool) -> None:
         self.candidates: Sequence[Candidate] = candidates
-        tokens, traits = Tokens(parse, use_vectors=use_vectors), describe(parse, candidates)
+        tokens, traits = TokenArrays(parse, use_vectors=use_vectors), describe(parse, candidates)
         self.parse, self.tokens, self.traits = parse, tokens, traits
         self.head = _indices(c.head for c in candidates)
         self.anchor = _indices(c.anchor(parse) for c in candidates)

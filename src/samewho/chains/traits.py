@@ -91,7 +91,7 @@ def _phrase(parse: Parse, candidate: Candidate, names: "_NameTraits") -> Traits:
             kind, gender = named_kind, named_gender if named_kind == "PER" else _grammatical_gender(parse, candidate)
             plural = plural and named_kind != "PER"
         else:
-            kind, gender = "PER" if kind == "PER" else named_kind, gender or named_gender
+            kind, gender = named_kind, gender or named_gender
     form = "name" if candidate.named else "possessed" if possessor else determiner or "bare"
     base = range(*candidate.core) if candidate.named else [t for t in content if t < head] + [*range(*candidate.core)]
     return Traits(

@@ -110,6 +110,8 @@ def _has_determiner(parse: Parse, token: int) -> bool:
 def _appositive_name(parse: Parse, head: int, owner: dict[int, ProperName]) -> ProperName | None:
     children = parse.children[head]
     names = [owner[child] for child in children if child in owner and parse.deps[child] in ("appos", "flat")]
+    # After the name itself, brackets hold its acronym, its party or its town.
+    names = [*names[:1], *(name for name in names[1:] if parse.words[name.start - 1] != "(")]
     if len(names) != 1 or names[0].label == "NORP":
         return None
     listed = any(parse.deps[child] == "conj" for child in parse.children[parse.root(names[0].start, names[0].end)])

@@ -17,18 +17,26 @@ _NEVER = np.float32(-1e4)
 _CLASSES = np.arange(NAME_CLASSES)
 _INSIDE = (_CLASSES > 0) & (_CLASSES % 2 == 0)
 # [before, after]: a name's later word follows a word of a name with the same label.
-_MAY_FOLLOW = ~_INSIDE | ((_CLASSES[:, None] + 1) // 2 == _CLASSES // 2)
+_WHOLE = ~_INSIDE | ((_CLASSES[:, None] + 1) // 2 == _CLASSES // 2)
+# The same, and then the rule after a joining word: if that is in a name, the name goes on.
+_MAY_FOLLOW = np.stack([_WHOLE, _WHOLE & (_INSIDE | (_CLASSES[:, None] == 0))])
+JOINING = frozenset({"of", "for", "and", "the", "de", "del", "y", "&", "-", "(", ",", "/"})
 
 
-def name_classes(scores: Floats, breaks: Flags) -> Indices:
-    """The best classes that make whole names, by Viterbi's algorithm. No name goes on over a token in `breaks`."""
+def name_classes(scores: Floats, breaks: Flags, joining: Flags) -> Indices:
+    """The best classes that make whole names, by Viterbi's algorithm.
+
+    No name goes on over a token in `breaks`, and none ends with one in `joining`.
+    """
     scores = np.where(breaks[:, None] & _INSIDE, _NEVER, scores)
+    scores[-1, 1:] += _NEVER * joining[-1]
     classes: Indices = scores.argmax(1)
-    if _MAY_FOLLOW[classes[:-1], classes[1:]].all():
+    rules = joining[:-1].astype(np.intp)
+    if _MAY_FOLLOW[rules, classes[:-1], classes[1:]].all():
         return classes
     barred, best, steps = np.where(_MAY_FOLLOW, 0, _NEVER), scores[0], []
-    for row in scores[1:]:
-        ways = best[:, None] + barred
+    for row, rule in zip(scores[1:], rules, strict=True):
+        ways = best[:, None] + barred[rule]
         steps.append(ways.argmax(0))
         best = ways.max(0) + row
     classes[-1] = best.argmax()

@@ -83,7 +83,8 @@ class Encoder:
         assert parse.vectors is not None and parse.pointers is not None
         out, parse.vectors[here] = self.run(window)
         breaks[0] = True
-        classes = decoding.name_classes(out["name"], breaks)
+        joining = np.array([word in decoding.JOINING for word in parse.words[here]])
+        classes = decoding.name_classes(out["name"], breaks, joining)
         opens = breaks | ((out["opens"][:, 0] > 0) & ~decoding.inside_names(classes))
         sentences = opens.cumsum()
         heads = decoding.tree(decoding.pointing(out, "head", sentences), opens)

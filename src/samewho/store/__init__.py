@@ -10,7 +10,7 @@ from samewho.store.decisions import Decisions
 from samewho.store.documents import Documents
 from samewho.store.entities import Entities
 from samewho.store.holdings import Holdings
-from samewho.store.mentions import Mentions
+from samewho.store.mentions import MentionRows
 from samewho.store.names import Names
 from samewho.store.versions import Versions
 
@@ -21,7 +21,7 @@ class Store(Database):
         self.documents = Documents(self)
         self.versions = Versions(self)
         self.decisions = Decisions(self)
-        self.mentions = Mentions(self)
+        self.mentions = MentionRows(self)
         self.holdings = Holdings(self)
         self.names = Names(self)
         self.clusters = Clusters(self)

@@ -7,7 +7,7 @@ from samewho.store.database import Database, listed
 from samewho.store.packing import MentionRow
 
 
-class Mentions:
+class MentionRows:
     """A document is given by its number."""
 
     def __init__(self, database: Database) -> None:

@@ -9,7 +9,7 @@ from samewho.core import Document, Lang
 from samewho.store.database import Database
 from samewho.store.documents import SETTLED
 from samewho.store.holdings import NO_NAME
-from samewho.store.mentions import Mentions
+from samewho.store.mentions import MentionRows
 from samewho.store.packing import (
     MentionRow,
     PackedAnalysis,
@@ -64,7 +64,7 @@ class Versions:
     """A new document is written in place, above the last number that readers see. A changed one waits as a revision."""
 
     def __init__(self, database: Database) -> None:
-        self.db, self._mentions = database, Mentions(database)
+        self.db, self._mentions = database, MentionRows(database)
 
     def latest(self, id: str) -> Version | None:
         sql = """SELECT source, digest, lang, metadata FROM revisions WHERE id = ?1

@@ -92,13 +92,89 @@ def test_a_stored_id_stays_with_its_document_and_a_copied_file_adds_nothing():
     assert texts(corpus) == {"1": NURSE, "a.csv#1": OTHER}
 
 
-def test_sheets_that_share_ids_are_both_kept():
-    workbook = pytest.importorskip("openpyxl").Workbook()
-    for sheet, text in ((workbook.active, NURSE), (workbook.create_sheet("Tips"), OTHER)):
-        sheet.append(["id", "text"])
-        sheet.append([1, text])
-    workbook.save("w.xlsx")
-    assert texts(samewho.resolve(Path("w.xlsx"))) == {"1": NURSE, "Tips#1": OTHER}
+def workbook(column="id", **sheets):
+    """Each sheet numbers its rows from 1."""
+    book = pytest.importorskip("openpyxl").Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in [(column, "text"), *enumerate(rows, 1)]:
+            sheet.append(row)
+    book.save("w.xlsx")
+    return Path("w.xlsx")
+
+
+@pytest.mark.parametrize(("column", "ids"), [("id", ["1", "Tips#1"]), ("n", ["w.xlsx:1", "w.xlsx/Tips:1"])])
+def test_sheets_keep_their_documents_when_they_are_sorted_renamed_or_added(column, ids):
+    corpus = samewho.resolve(workbook(column, Staff=[NURSE], Tips=[OTHER]))
+    assert texts(corpus) == dict(zip(ids, [NURSE, OTHER], strict=True))
+    edited = NURSE.replace("nights", "days")
+    for sheets, expected in [
+        ({"Tips": [OTHER], "Staff": [NURSE]}, [NURSE, OTHER]),
+        ({"Tips": [OTHER], "Staff": [edited]}, [edited, OTHER]),
+        ({"Leads": [OTHER], "People": [edited]}, [edited, OTHER]),
+        ({"New": [SUSPECT], "Leads": [OTHER], "People": [edited]}, [edited, OTHER, SUSPECT]),
+        ({"Leads": [OTHER]}, [edited, OTHER, SUSPECT]),
+    ]:
+        corpus.add(workbook(column, **sheets))
+        assert [corpus.document(id).text for id in ids] == expected[:2]
+        assert sorted(texts(corpus).values()) == sorted(expected)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_row_that_moves_to_another_file_is_the_same_document(parted, order):
+    suspect, alike = parted.document("t.csv:2").mentions[0].entity, SUSPECT.replace("fraud", "theft")
+    paths = list(order([table(OTHER, alike, NURSE, AWARD), table(SUSPECT, name="u.csv")]))
+    for added in (1, 0):
+        report = parted.add(paths)
+        assert (report.added, report.updated, report.absent) == (added, 0, [])
+    assert (parted.document("t.csv:2").text, Path(parted.document("t.csv:2").source).name) == (SUSPECT, "u.csv")
+    assert parted.document("t.csv:2").mentions[0].entity == suspect
+    parted.add(table(OTHER, "Thanks", NURSE, AWARD, alike))
+    assert parted.document("t.csv:6").text == "Thanks"
+
+
+def test_the_rows_of_a_renamed_file_are_the_same_documents_and_those_of_a_copy_are_not(parted, state):
+    before = state(parted)
+    Path("t.csv").unlink()
+    assert parted.add(table(AWARD, NURSE, SUSPECT, OTHER, name="renamed.csv")).unchanged == 4
+    assert state(parted) == before
+    assert parted.add(table(OTHER, name="copy.csv")).added == 1
+
+
+@pytest.mark.parametrize("header", ["id,date,text", "n,date,text"])
+def test_a_row_of_a_deleted_file_is_not_overwritten_by_one_with_the_same_words(header):
+    corpus = samewho.resolve(table(f"1,May,{OTHER}", name="a.csv", header=header))
+    Path("a.csv").unlink()
+    corpus.add(table(f"1,June,{OTHER}", name="b.csv", header=header))
+    assert sorted(d.metadata["date"] for d in corpus.documents) == ["June", "May"]
+
+
+def test_a_folder_that_is_moved_keeps_its_documents(tmp_path, monkeypatch):
+    def write(note, *rows):
+        table(*rows, name="in/t.csv")
+        table(f"1,{NURSE}", name="in/a.csv", header="id,text")
+        table(f"1,{AWARD}", name="in/b.csv", header="id,text")
+        Path("in/note.txt").write_text(note)
+
+    write(SUSPECT, OTHER, "Thanks")
+    corpus = samewho.resolve(Path("in"))
+    before = texts(corpus)
+    Path("elsewhere").mkdir()
+    Path("in").rename("elsewhere/in")
+    monkeypatch.chdir("elsewhere")
+    write(f"{SUSPECT} Really.", "Thanks", OTHER)
+    corpus.add(Path("in"))
+    assert texts(corpus) == before | {"in/note.txt": f"{SUSPECT} Really."}
+    corpus.add(table("1,Nothing", name="in/b.csv", header="id,text"))
+    assert corpus.document("b.csv#1").text == "Nothing"
+
+
+def test_a_run_names_the_rows_that_their_file_no_longer_has(parted, caplog):
+    assert parted.add(table("Thanks", SUSPECT, NURSE)).absent == ["t.csv:1", "t.csv:4"]
+    assert "`samewho remove` them: t.csv:1, t.csv:4" in caplog.text
+    assert parted.add(table("Hello", name="u.csv")).absent == []
+    parted.remove("t.csv:1", "t.csv:4")
+    assert parted.add(Path("t.csv")).absent == []
 
 
 def test_a_string_that_names_a_file_is_refused():

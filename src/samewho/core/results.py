@@ -83,3 +83,5 @@ class Report:
     words: int = 0
     seconds: float = 0.0
     skipped: list[Skipped] = field(default_factory=list)
+    # The ids of the stored rows, with no id of their own, that their files no longer have. They stay in the store.
+    absent: list[str] = field(default_factory=list)

@@ -64,7 +64,8 @@ class Corpus:
             **options: As for `samewho.resolve`. Those that shaped the store hold unless they are given anew.
 
         Returns:
-            A report with `added`, `updated`, `unchanged`, `skipped`, `words` and `seconds`.
+            A report with `added`, `updated`, `unchanged`, `skipped`, `words` and `seconds`. Its `absent` has the ids of
+            the stored rows, with no id of their own, that their files no longer have.
 
         Raises:
             SamewhoError: An input or an option cannot be used, or the store cannot be written.

@@ -15,8 +15,9 @@ from samewho.core.batches import batched
 from samewho.language.identify import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
+from samewho.pipeline.moved_files import MovedFiles
 from samewho.pipeline.progress import Progress
-from samewho.pipeline.rows import digest_of, with_places
+from samewho.pipeline.rows import Rows, digest_of
 from samewho.pipeline.shared_ids import put_in_order, qualified
 from samewho.pipeline.sources import Sources
 from samewho.pipeline.stored_settings import analysis_inputs
@@ -31,6 +32,8 @@ from samewho.store.versions import SHARED
 BATCH_CHARACTERS = 30_000
 # What a document costs whatever its length, in characters.
 _OVERHEAD = 500
+# A note names no more documents than this.
+_MOST_NAMED = 50
 
 # One for documents whose mentions are given, and one for the rest.
 analyser = lru_cache(maxsize=2)(Analyser)
@@ -91,21 +94,23 @@ class _Job(NamedTuple):
 
 
 class Ingest:
-    def __init__(self, store: Store, settings: Settings, progress: Progress) -> None:
+    def __init__(self, store: Store, settings: Settings, progress: Progress, prefix: str) -> None:
         self.store, self.settings, self.progress = store, settings, progress
         self.report = Report()
         self._inputs = json.dumps(analysis_inputs(settings))
-        self._sources = Sources("")
+        self._sources = Sources(prefix)
+        self._moved = MovedFiles(store, self._sources)
         self._seen: dict[str, _Met] = {}
         self._places: dict[tuple[str, str], str] = {}
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped_files: list[str | None] = []
 
     def run(self, reader: Reader, workers: Runner) -> Report:
-        self._sources = Sources(reader.reading.prefix)
-        reader.recall = self._stored
+        reader.recall, reader.recall_texts = self._stored, self.store.versions.texts_from
         self.progress.stage("Reading", "words", reader.total)
-        self._analyse(self._fresh(reader), workers, lambda: reader.position)
+        rows = Rows(self.store, self._sources)
+        self._analyse(self._fresh(rows.with_places(reader)), workers, lambda: reader.position)
+        self._note_absent(rows.absent)
         put_in_order(self.store)
         if self.store.recall("reanalyse"):
             self._analyse_again(workers)
@@ -114,6 +119,15 @@ class Ingest:
 
     def _stored(self, id: str) -> Document | None:
         return self.store.versions.analysis(id).document if self.store.versions.latest(id) else None
+
+    def _note_absent(self, ids: list[str]) -> None:
+        self.report.absent = ids
+        if ids:
+            more = f", and {len(ids) - _MOST_NAMED:,} more" if len(ids) > _MOST_NAMED else ""
+            self.progress.note(
+                f"these rows were not found in their files, and stay in {self.store.name} until you "
+                f"`samewho remove` them: {', '.join(ids[:_MOST_NAMED])}{more}"
+            )
 
     def _note_skipped(self) -> None:
         """What was noted of a file is out of date once the file has been read again, or has gone."""
@@ -155,8 +169,8 @@ class Ingest:
     def _digest(self, document: Document, given: str | None) -> bytes:
         return hashlib.blake2b(f"{self._inputs}\n{given}\n{document.text}".encode(), digest_size=16).digest()
 
-    def _fresh(self, reader: Reader) -> Iterator[_Job]:
-        for item, place in with_places(self.store, reader, self._sources.place_of):
+    def _fresh(self, items: Iterable[tuple[Document | Skipped, str | None]]) -> Iterator[_Job]:
+        for item, place in items:
             admitted = self._admit(item, place) if isinstance(item, Document) else item
             if isinstance(admitted, Skipped):
                 self._skip(admitted, item.source)
@@ -175,6 +189,10 @@ class Ingest:
             return replace(document, id=id), at[1]
         if self._owner(document.id) in (None, document.source):
             return document, place
+        if id := self._moved.find(document, place):
+            place = place if id == document.id else at[1]
+            versions.relocate(id, document.source, place)
+            return replace(document, id=id), place
         met = self._seen.get(document.id)
         if _content(document) == (met.content if met else digest_of(*versions.content(document.id)[:2])):
             return None

@@ -68,7 +68,7 @@ def run(
                 start_afresh(store)
             if recluster:
                 store.remember("recluster", True)
-        report = Ingest(store, settings, progress).run(reader, workers)
+        report = Ingest(store, settings, progress, reader.reading.prefix).run(reader, workers)
         if store.unsettled() or not keys_are_current(store):
             update_entities(Stage(store, settings, workers, progress))
     report.seconds = time.perf_counter() - started

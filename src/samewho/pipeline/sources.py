@@ -28,6 +28,8 @@ class Sources:
 
     def __init__(self, prefix: str) -> None:
         self._prefix, self._real = prefix, lru_cache(maxsize=256)(_real)
+        # What every place of this run starts with.
+        self.place_prefix = f"{prefix}\t"
 
     def _files(self, text: str) -> Iterator[tuple[str, str]]:
         """Each file whose path the text opens with, and the rest of the text."""
@@ -38,8 +40,12 @@ class Sources:
     def file_named_in(self, text: str) -> str | None:
         return next((file for file, _ in self._files(text)), None)
 
+    def has_vanished(self, source: str) -> bool:
+        """It was a file's, and that file is no longer there."""
+        return not source.startswith("<") and not self.file_named_in(source)
+
     def place_of(self, document: Document) -> str | None:
         """What an id says besides the file's path. None if the id is the record's own."""
         found = self._files(document.id.removeprefix(self._prefix))
         own = (rest for file, rest in found if f"{document.source}/".startswith(f"{file}/"))
-        return next((f"{self._prefix}\t{rest}" for rest in own), None)
+        return next((self.place_prefix + rest for rest in own), None)

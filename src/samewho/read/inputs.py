@@ -66,7 +66,8 @@ class Reader:
     """Iterates over documents, and over what had to be skipped. A string is a text, and a path is a file or a folder.
 
     `position` out of `total` tells how far it has read; `total` is None for a stream of unknown length. Whoever has a
-    store sets `recall` to its look-up of a document by id, which saves extracting the text of unchanged files.
+    store sets `recall` to its look-up of a document by id, which saves extracting the text of unchanged files, and
+    `recall_texts`, by which a workbook's sheets are known again.
     """
 
     def __init__(
@@ -74,6 +75,7 @@ class Reader:
     ) -> None:
         self.reading = Reading(given_mentions=given_mentions, **options)
         self.recall: Callable[[str], Document | None] = lambda _: None
+        self.recall_texts: Callable[[str], Iterable[tuple[str, str]]] = lambda _: ()
         self.total: int | None = None
         alone = isinstance(inputs, list | tuple) and len(inputs) == 1
         self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item, alone))
@@ -146,6 +148,7 @@ class Reader:
                     reading=self.reading,
                     allowance=Allowance(path.stat().st_size if not piped and path.is_file() else None),
                     recall=self.recall,
+                    recall_texts=self.recall_texts,
                 )
                 if source.opening or not piped:
                     yield from read(source, named=named)

@@ -9,6 +9,7 @@ from typing import IO, Any
 from samewho.core import Document, InputError, Skipped
 from samewho.read.columns import names_its_text, table_documents
 from samewho.read.limits import LARGEST_DOCX_XML, LARGEST_SHARED_STRINGS, MB, ExpansionError
+from samewho.read.sheets import sheet_sources
 from samewho.read.source import Extract, Item, Source
 from samewho.read.tables import Row
 
@@ -75,7 +76,7 @@ def _gather(element: Any, pieces: list[str], paragraphs: list[list[str]]) -> Non
 
 
 def read_xlsx(source: Source) -> Iterator[Item]:
-    """Each sheet is a table. The first is known by the file's name, so that adding a sheet changes no id."""
+    """Each sheet is a table."""
     import openpyxl
 
     with source.seekable() as file:
@@ -87,12 +88,12 @@ def read_xlsx(source: Source) -> Iterator[Item]:
             raise InputError("the workbook is empty")
         # Beside a sheet that names its text column, one that does not is notes or sums.
         tables = [sheet for sheet in sheets if names_its_text(_rows(sheet), source)] or sheets
+        known_as = sheet_sources(source, {sheet.title: _rows(sheet) for sheet in tables})
         for sheet in sheets:
-            table = source if sheet is tables[0] else source.part(sheet.title)
             try:
                 if sheet not in tables:
                     raise InputError("it has no text column, as another sheet has; if it does, give --text-column")
-                yield from table_documents(_rows(sheet), table, "row")
+                yield from table_documents(_rows(sheet), known_as[sheet.title], "row")
             except ExpansionError:
                 raise
             except InputError as error:

@@ -6,7 +6,7 @@ import io
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO, Any, TextIO, TypedDict
@@ -75,6 +75,8 @@ class Source:
     allowance: Allowance
     # The stored document with this id, if there is one.
     recall: Callable[[str], Document | None]
+    # The origin and the text of each stored document that came from the file with this origin.
+    recall_texts: Callable[[str], Iterable[tuple[str, str]]]
     depth: int = 0
 
     @property

@@ -7,6 +7,8 @@ from samewho.store.database import AMONG, Database, listed
 
 # The number of the last document that has been clustered.
 SETTLED = "coalesce((SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'settled'), 0)"
+# The documents of a file. A member's source is its file's, with its own name after a slash; "0" sorts next after "/".
+OF_FILE = "FROM documents WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"
 
 
 class Documents:
@@ -42,8 +44,8 @@ class Documents:
         return self.db.column("SELECT id FROM documents WHERE source = ? AND place IS NOT NULL", source)
 
     def read_from(self, file: str) -> list[str]:
-        """The ids of all that a file holds. A member's source is its file's, with its own name after a slash."""
-        return self.db.column("SELECT id FROM documents WHERE source = ?1 OR instr(source, ?1 || '/') = 1", file)
+        """The ids of all that a file holds."""
+        return self.db.column(f"SELECT id {OF_FILE} ORDER BY number", file)
 
     def skipped_files(self) -> list[str]:
         return self.db.column("SELECT DISTINCT file FROM skipped WHERE file IS NOT NULL")

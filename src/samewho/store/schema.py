@@ -160,6 +160,8 @@ MIGRATIONS = (
     CREATE INDEX holdings_by_document ON holdings (document);
 
     CREATE TABLE answers (decision INTEGER PRIMARY KEY, question TEXT NOT NULL);
+
+    CREATE INDEX documents_by_source ON documents (source);
     """,
 )
 VERSION = len(MIGRATIONS)

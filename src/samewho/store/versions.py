@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from samewho.core import Document, Lang
 from samewho.store.database import Database
-from samewho.store.documents import SETTLED
+from samewho.store.documents import OF_FILE, SETTLED
 from samewho.store.holdings import NO_NAME
 from samewho.store.mentions import Mentions
 from samewho.store.packing import (
@@ -21,6 +21,8 @@ from samewho.store.packing import (
 
 # The place of a record whose own id another file's record has too: this, and then that id.
 SHARED = "\n#"
+# The documents whose place ends like that of a row without an id.
+_ROWS = "FROM documents WHERE place IS NOT NULL AND place GLOB '*:[0-9]*'"
 # The summaries that the model found in a document.
 _FOUND = f"FROM summaries WHERE document = ?1 AND name != {NO_NAME}"
 
@@ -95,6 +97,31 @@ class Versions:
         """The id and the place of each of a file's documents that has a place, the last first."""
         sql = "SELECT id, place FROM documents WHERE source = ? AND place IS NOT NULL ORDER BY number DESC"
         return self.db.execute(sql, source).fetchall()
+
+    def tables(self, prefix: str) -> list[tuple[str, str]]:
+        """The source of each table of rows without ids, and their places up to the number, if they start so."""
+        sql = f"SELECT DISTINCT source, rtrim(place, '0123456789') {_ROWS} AND instr(place, ?) = 1 ORDER BY 1, 2"
+        return self.db.execute(sql, prefix).fetchall()
+
+    def row_texts(self) -> Iterator[str]:
+        return (text for (text,) in self.db.execute(f"SELECT text {_ROWS}"))
+
+    def texts_from(self, file: str) -> Iterator[tuple[str, str]]:
+        """The source and the text of each document of a file, or of its parts."""
+        return iter(self.db.execute(f"SELECT source, text {OF_FILE}", file))
+
+    def relocate(self, id: str, source: str, place: str | None) -> None:
+        """The document is now read from elsewhere."""
+        with self.db.transaction():
+            self.db.execute("UPDATE documents SET source = ?, place = ? WHERE id = ?", source, place, id)
+            sql = """UPDATE revisions SET source = ?1, analysis = json_set(analysis, '$[0][3]', ?1, '$[5]', ?2)
+                WHERE id = ?3"""
+            self.db.execute(sql, source, place, id)
+
+    def sharing_sources(self) -> list[str]:
+        """Those that have a record whose own id was taken by another file's."""
+        sql = "SELECT DISTINCT source FROM documents WHERE place IS NOT NULL AND substr(place, 1, 2) = ? ORDER BY 1"
+        return self.db.column(sql, SHARED)
 
     def sharing(self) -> list[tuple[str, str, str]]:
         """The id, source and place of each document not yet clustered whose own id was taken by another file's."""

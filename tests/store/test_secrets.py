@@ -24,7 +24,10 @@ def exported(corpus, format):
         lambda corpus: corpus.rename(corpus.merge(JENNY, ZORBAX, note="Quillon, see whistle.txt"), "Source A"),
         lambda corpus: corpus.assign("whistle.txt:0", JENNY, chain=True, note="about the bribe"),
         lambda corpus: corpus.assign("whistle.txt:31-42", new=True),
-        lambda corpus: corpus.assign("v1:43", ZORBAX),
+        lambda corpus: corpus.rename(corpus.assign("v1:43", ZORBAX), "Mr Quillon"),
+        lambda corpus: corpus.retype(corpus.rename(corpus.merge(JENNY, ZORBAX), "Zorbax Q"), "ORG"),
+        lambda corpus: corpus.split("Ilse Varnhagen", "whistle.txt", note="the one who took bribes"),
+        lambda corpus: (corpus.add([], aliases=[(ZORBAX, JENNY)]), corpus.rename(JENNY, "Jen", note="in krugerrands")),
     ],
 )
 def test_remove_leaves_nothing_of_a_document_in_the_decisions(corpus, store, check, decide, undone):
@@ -48,6 +51,13 @@ def test_remove_keeps_what_decisions_say_of_other_documents(corpus):
     second = corpus.decisions[1]
     assert (corpus.decisions[0], second.note, second.lost) == (first, "Ilse signs as [removed]", True)
     assert second.description.startswith("merge Ilse Varnhagen [")
+
+
+def test_remove_never_unmasks_a_renamed_entity(corpus):
+    corpus.add(LEAK | {"text": f"A source saw {ZORBAX} meet Ilse Varnhagen."})
+    renamed = [corpus.rename(JENNY, "Source A"), corpus.rename("Ilse Varnhagen", "Friend of Quillon")]
+    corpus.remove("whistle.txt")
+    assert [corpus.entity(entity.id).name for entity in renamed] == ["Source A", "Friend of [removed]"]
 
 
 def test_the_report_has_no_notes_and_its_corrections_no_former_names(corpus):

@@ -86,12 +86,11 @@ def remove(store: Store, documents: Sequence[str], progress: Progress) -> int:
             for key in (key for key, id in found.items() if id is None):
                 raise no_document(store, key)
             ids = list(dict.fromkeys(filter(None, found.values())))
-            forgetting, sources = Forgetting(store, ids), set(map(store.documents.source_of, ids))
+            forgetting, stage = Forgetting(store, ids), Stage(store, stored_settings(store), workers, progress)
             bound = store.decisions.detach(ids)
             store.versions.remove(ids)
-            update_entities(Stage(store, stored_settings(store), workers, progress), bound)
-            forgetting.apply()
-            store.documents.forget_skipped(ids, sources)
+            update_entities(stage, bound)
+            forgetting.apply(stage)
         if failure := store.rewrite():
             remedy = f"to clear its old pages, run: sqlite3 {store.name} VACUUM"
             progress.note(f"the documents are removed, but {store.name} was not rewritten ({failure}); {remedy}")

@@ -137,6 +137,9 @@ class Names:
         self.db.execute("DELETE FROM alias_pairs WHERE source = ?", source)
         self.db.many("INSERT INTO alias_pairs VALUES (?, ?, ?)", [(a, b, source) for a, b in rows])
 
+    def drop_alias_pairs(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.db.many("DELETE FROM alias_pairs WHERE name_a = ? AND name_b = ?", pairs)
+
     def learned_pairs(self) -> list[tuple[str, str, str]]:
         return self.db.execute("SELECT * FROM learned_pairs ORDER BY rowid").fetchall()
 

@@ -36,7 +36,9 @@ def test_a_folder_goes_from_files_to_entities(cli, tmp_path):
     assert [id for id, d in exported.items() if ilse["entity"] not in d["entities"]] == ["leaks/c.jsonl.gz:2"]
 
 
-def test_standard_input(cli, tmp_path):
+def test_standard_input_is_resolved_offline_with_an_empty_cache(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAMEWHO_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("SAMEWHO_OFFLINE", "1")
     cli("resolve", "-", "-o", tmp_path / "s.db", input=json.dumps({"id": "a", "text": STORY}))
     with samewho.open(tmp_path / "s.db") as corpus:
         assert corpus.document("a").text == STORY
@@ -84,15 +86,6 @@ def test_a_file_that_is_not_a_store_is_left_alone(cli, tmp_path, kind):
         assert done.stderr.count("\n") == 1
         assert "is not a samewho store" in done.stderr
     assert other.read_bytes() == before
-
-
-def test_offline_without_a_model_says_how_to_supply_one(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("SAMEWHO_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("SAMEWHO_OFFLINE", "1")
-    done = cli("resolve", "-", "-o", tmp_path / "s.db", input=STORY)
-    assert done.returncode == 1
-    assert "spacy download en_core_web_sm" in done.stderr
-    assert "SAMEWHO_SPACY_EN" in done.stderr
 
 
 def test_help_and_import_load_nothing_heavy():

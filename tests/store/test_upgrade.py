@@ -179,6 +179,27 @@ def test_ids_and_decisions_outlast_a_model_that_finds_other_mentions(corpus, upg
         check(corpus)
 
 
+def test_the_id_of_an_entity_that_a_later_model_joins_to_another_leads_to_that_one(corpus, upgrade):
+    corpus.add({"id": "b", "text": "Ravi Menzies met Edda Thorncastle."})
+    before = [entity_at(corpus, "b", word) for word in ("Menzies", "Thorn")]
+    upgrade(corpus, all_one_person)
+    assert {corpus.entity(id).id for id in before} == {entity_at(corpus, "b", "Thorn")}
+
+
+def test_an_interrupted_second_analysis_changes_nothing_and_the_next_run_says_that_it_goes_on(old, upgrade, caplog):
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        upgrade(old, interrupted)
+    assert records(old) == RELEASED
+    caplog.clear()
+    before = people(old)
+    upgrade(old, without())
+    assert "is analysed again" in caplog.text
+    assert people(old) == before
+
+
 def test_an_assigned_chain_takes_along_what_only_a_later_model_finds(corpus, upgrade):
     def without_pronouns(analysis):
         return [m for m in analysis.document.mentions if m.kind != "pronoun"], analysis.context.summaries

@@ -25,8 +25,11 @@ from samewho.store.packing import PackedMember
 def update_entities(stage: Stage, summaries: Iterable[int] = ()) -> None:
     """Clusters the names that have changed, and names their entities and those of `summaries`, in one transaction."""
     with stage.store.transaction(), stage.store.large_cache():
-        touched = {*summaries, *apply_revisions(stage.store)}
-        name_entities(stage, update_clusters(stage), touched)
+        revised = apply_revisions(stage.store)
+        name_entities(stage, update_clusters(stage), {*summaries, *revised.touched})
+        for id, summary in revised.absorbed.items():
+            if successor := stage.store.entities.holding(summary):
+                stage.store.entities.lead([id], successor)
         lost = stage.store.decisions.mark_lost()
         stage.store.settle()
     for decision in lost:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from samewho.core import Span
 from samewho.core.decisions import BINDING, SOURCE
@@ -16,9 +17,16 @@ from samewho.store.versions import Revision
 _WORD = re.compile(r"\w+")
 
 
-def apply_revisions(store: Store) -> set[int]:
-    """Returns the summaries whose entities need naming, besides those of the pending names."""
+class Revised(NamedTuple):
+    # The summaries whose entities need naming, besides those of the pending names.
+    touched: set[int]
+    # For the id of an entity whose names a new summary has taken in with others, that summary.
+    absorbed: dict[str, int]
+
+
+def apply_revisions(store: Store) -> Revised:
     touched: set[int] = set()
+    absorbed: dict[str, int] = {}
     for revision in store.versions.apply_revisions():
         alignment = Alignment(revision.old.text, revision.new.text)
         votes = _votes(revision, alignment)
@@ -32,6 +40,8 @@ def apply_revisions(store: Store) -> set[int]:
         for anchor in store.decisions.anchored_in(revision.id):
             anchors[anchor.summary].append(anchor)
         absorbers = {old: new for new, olds in votes.items() for old in olds}
+        for old in sorted((absorbers.keys() & revision.entities.keys()) - heirs.keys()):
+            absorbed[revision.entities[old]] = absorbers[old]
         for old in sorted(anchors.keys() & revision.old.summaries.keys()):
             successors = heirs.get(old, [])
             if not successors and old in absorbers and _one_entity(revision, votes[absorbers[old]]):
@@ -45,7 +55,7 @@ def apply_revisions(store: Store) -> set[int]:
                 touched.update(n for anchor in anchors[old] for n in store.decisions.earlier_ids(anchor.decision))
         if store.holdings.of(revision.number):
             touched.update(lay_holdings(store, revision.number))
-    return touched
+    return Revised(touched, absorbed)
 
 
 def _word_starts(text: str, span: Span) -> Iterator[int]:

@@ -138,6 +138,8 @@ def adopt(store: Store, settings: Settings, progress: Progress) -> None:
         elif causes := [cause for name, cause in _OTHER_ANALYSES.items() if old_inputs.get(name) != new_inputs[name]]:
             progress.note(f"{causes[0]}, so the documents in {store.name} are analysed again")
             store.remember("reanalyse", True)
+        elif store.recall("reanalyse"):
+            progress.note(f"an earlier run was interrupted, so the rest of {store.name} is analysed again")
         if names := [name for name in SHAPE_CLUSTERS if old.get(name) != new[name]]:
             progress.note(f"{_changes(names, old, new)}, so all the names in {store.name} are clustered again")
             store.remember("recluster", True)

@@ -136,9 +136,10 @@ def test_a_row_that_moves_to_another_file_is_the_same_document(parted, order):
 def test_the_rows_of_a_renamed_file_are_the_same_documents_and_those_of_a_copy_are_not(parted, state):
     before = state(parted)
     Path("t.csv").unlink()
-    assert parted.add(table(AWARD, NURSE, SUSPECT, OTHER, name="renamed.csv")).unchanged == 4
+    report = parted.add(table(AWARD, NURSE, SUSPECT, name="renamed.csv"))
+    assert (report.unchanged, report.absent) == (3, ["t.csv:1"])
     assert state(parted) == before
-    assert parted.add(table(OTHER, name="copy.csv")).added == 1
+    assert parted.add(table(NURSE, name="copy.csv")).added == 1
 
 
 @pytest.mark.parametrize("header", ["id,date,text", "n,date,text"])
@@ -167,6 +168,13 @@ def test_a_folder_that_is_moved_keeps_its_documents(tmp_path, monkeypatch):
     assert texts(corpus) == before | {"in/note.txt": f"{SUSPECT} Really."}
     corpus.add(table("1,Nothing", name="in/b.csv", header="id,text"))
     assert corpus.document("b.csv#1").text == "Nothing"
+
+
+def test_no_row_is_lost_when_too_many_have_changed_to_wait(monkeypatch):
+    corpus = samewho.resolve([table(SUSPECT, OTHER), table(NURSE, name="u.csv")])
+    monkeypatch.setattr("samewho.pipeline.rows._MOST_WAITING", 10)
+    corpus.add([table(f"{SUSPECT} Really.", "Thanks", OTHER), table(f"{NURSE} Really.", name="u.csv")])
+    assert sorted(texts(corpus).values()) == sorted([f"{SUSPECT} Really.", "Thanks", OTHER, f"{NURSE} Really."])
 
 
 def test_a_run_names_the_rows_that_their_file_no_longer_has(parted, caplog):

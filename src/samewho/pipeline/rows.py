@@ -154,6 +154,7 @@ class Rows:
         self._tables: dict[tuple[str, str], _Table] = {}
         self._stored_tables = store.versions.tables(sources.place_prefix)
         self._read: set[str] = set()
+        self._waiting_size = 0
         # The ids of the stored rows that were not found, though their file was read. Complete once the input has ended.
         self.absent: list[str] = []
 
@@ -164,9 +165,7 @@ class Rows:
             if self._stored_tables:
                 self._read.add(item.source)
             if isinstance(item, Document) and (row := row_of(item.source, place)):
-                if (item.source, row[0]) not in self._tables:
-                    yield from self._make_room()
-                yield from self._table(item.source, row[0]).take(row[1], item)
+                yield from self._take(self._table(item.source, row[0]), row[1], item)
             else:
                 yield item, place
         yield from self._finish()
@@ -183,10 +182,15 @@ class Rows:
     def _is_stored(self, text: str) -> bool:
         return bool(self._stored_texts) and digest_of(text) in self._stored_texts
 
-    def _make_room(self) -> Iterator[tuple[Document, str]]:
-        if self._stored_tables and sum(table.waiting_size for table in self._tables.values()) > _MOST_WAITING:
-            for table in self._tables.values():
-                yield from table.finish()
+    def _take(self, table: _Table, position: int, row: Document) -> Iterator[tuple[Document, str]]:
+        before = table.waiting_size
+        if self._waiting_size - before > _MOST_WAITING:
+            for other in self._tables.values():
+                if other is not table:
+                    yield from other.finish()
+            self._waiting_size = before
+        yield from table.take(position, row)
+        self._waiting_size += table.waiting_size - before
 
     def _finish(self) -> Iterator[tuple[Document, str]]:
         """A row has moved, and is no copy, if its file was read without it or is gone."""
@@ -196,14 +200,17 @@ class Rows:
         tables = list(self._tables.values())
         for table in tables:
             table.claim_unchanged()
-        if any(table.waiting_size for table in tables):
+        renamed: list[_Table] = []
+        if self._waiting_size:
             vanished = [self._table(*key) for key in self._stored_tables if self._sources.has_vanished(key[0])]
+            sizes = [len(table.unclaimed()) for table in vanished]
             self._follow_moves([*reread, *vanished], tables, _digest_with_metadata)
+            renamed = [table for table, size in zip(vanished, sizes, strict=True) if len(table.unclaimed()) < size]
             # Last month's file may have been deleted, and this month's have the same words under another date.
             self._follow_moves(reread, tables, _digest_of_text)
         for table in tables:
             yield from table.finish()
-        self.absent = [id for table in reread for id in table.unclaimed()]
+        self.absent = [id for table in (*reread, *renamed) for id in table.unclaimed()]
 
     def _follow_moves(
         self, origins: list[_Table], destinations: list[_Table], key: Callable[[Document], bytes]

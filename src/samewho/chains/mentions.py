@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
+from samewho.chains.correspondence import Correspondence
 from samewho.chains.network import Nodes
 from samewho.chains.schemes import Scheme
 from samewho.chains.structure import settled_antecedents
@@ -93,13 +94,16 @@ class Mentions:
         # The five synsets above each mention's first.
         self.lineage = np.array([(*t.noun.lineage[1:6], 0, 0, 0, 0, 0)[:5] for t in traits], np.intp).reshape(-1, 5)
         # The quotation that holds each mention, and the mention that speaks it; -1 for none.
-        turns = find_turns(parse, candidates)
+        mail = Correspondence(parse, candidates)
+        turns = mail.turns or find_turns(parse, candidates)
         quotes, holder = [*turns, *find_quotes(parse, candidates)], np.full(len(parse), -1)
         for number, quote in enumerate(quotes):
             holder[quote.start : quote.end] = number
         self.quote = holder[self.head]
         self.speaker = _indices([*(quote.speaker for quote in quotes), -1])[self.quote]
         self.settled = settled_antecedents(parse, candidates, turns, self.quote)
+        for n, antecedent in mail.antecedents(self.quote) if parse.messages else ():
+            self.settled[n] = antecedent
         self.nodes = self._nodes(scheme)
 
     def __len__(self) -> int:

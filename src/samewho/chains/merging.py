@@ -142,8 +142,9 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
             guessed[n] = other
 
     settled = mentions.settled.tolist()
-    for n in np.flatnonzero(mentions.settled >= 0).tolist():
-        join(chains[n], chains[settled[n]])
+    sure = {n: other for n, other in enumerate(settled) if other not in (-1, n)}
+    for n, other in sure.items():
+        join(chains[n], chains[other])
     for n in np.argsort(-(best + linked), kind="stable").tolist():
         if linked[n] <= bar[n] or settled[n] >= 0:
             continue
@@ -161,11 +162,12 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
     for title, holder in title_holders(mentions.parse, mentions.candidates, mentions.traits):
         join_if_nameless(title, holder)
     for you, listener in _listeners(mentions, chains):
-        join_if_nameless(you, listener)
+        if settled[you] < 0:
+            join_if_nameless(you, listener)
     roots = list(chains.roots().values())
     links = _likeliest_links(np.array(roots, np.intp), i, j, chances)
     links |= {n: (other, None) for n, other in guessed.items()}
-    return Linked(roots, links | {n: (other, 1.0) for n, other in enumerate(settled) if other >= 0})
+    return Linked(roots, links | {n: (other, 1.0) for n, other in sure.items()})
 
 
 def _likeliest_links(roots: Indices, i: Indices, j: Indices, chances: Floats) -> dict[int, tuple[int, float | None]]:

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from samewho.chains import teams
+from samewho.chains.correspondence import Paragraphs
 from samewho.chains.mentions import Mentions
 from samewho.core import EntityType, Gender, Span
 from samewho.core.summary import Chain
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
 from samewho.language.proper_names import ProperName
+from samewho.lexicon.addresses import ADDRESS, is_shared
 from samewho.lexicon.name_things import COMMON_ABBREVIATIONS
 from samewho.lexicon.name_words import TITLES, fold
 from samewho.names import compare
@@ -36,6 +38,9 @@ class NamedChains:
         self.mentions, self.parse, self.spans = mentions, mentions.parse, spans
         self.sport = teams.is_of_sport(self.parse)
         self.by_start = {c.core[0]: n for n, c in enumerate(mentions.candidates) if c.named and not c.nested}
+        self.paragraphs = Paragraphs(self.parse.messages)
+        people = (person for message in self.parse.messages for person in message.correspondents)
+        self.correspondents = {self.parse.tokens(person.start, person.end)[0]: person for person in people}
 
     def chain(self, number: int, start: int, members: Sequence[int]) -> Chain | None:
         candidates, traits = self.mentions.candidates, self.mentions.traits
@@ -51,6 +56,8 @@ class NamedChains:
         descriptions = dict.fromkeys(found for n in members for found in self._descriptions(n) if found)
         adjective = all(name.label == "NORP" for _, name in named)
         team = self.sport and kind != "PER" and not adjective and self._is_a_team(named, kind)
+        listed = [self._spelling(name) for _, name in named if name.start in self.correspondents]
+        addresses = {self._address(name) for _, name in named if kind == "PER"}
         return Chain(
             number=number,
             start=start,
@@ -65,7 +72,19 @@ class NamedChains:
             also=tuple(dict.fromkeys(alias for _, name in named if (alias := self._bracketed(name)))),
             within=next(filter(None, (self._within(name) for _, name in named if kind != "PER")), ""),
             adjective=adjective,
+            header_name=max((name for name in listed if " " in name), key=len, default=""),
+            addresses=tuple(sorted(addresses - {""})),
+            passages=self.paragraphs.holding(self.parse.starts[candidates[n].head] for n in members),
         )
+
+    def _address(self, name: ProperName) -> str:
+        """From a header or, in any text, from brackets after the name."""
+        if person := self.correspondents.get(name.start):
+            return person.address
+        match self.parse.words[name.end : name.end + 3]:
+            case ["<" | "(", address, ">" | ")"] if ADDRESS.fullmatch(address) and not is_shared(address):
+                return address.lower()
+        return ""
 
     def _is_a_team(self, named: Sequence[tuple[int, ProperName]], kind: EntityType) -> bool:
         placed = kind == "LOC" or any(teams.is_a_place(self._spelling(name)) for _, name in named)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samewho.chains.codes import Indices
+from samewho.chains.codes import Indices, code
 from samewho.chains.edges import edge_rows
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Network, probabilities, ranks
@@ -37,6 +37,8 @@ def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[In
     """The first token of each mention in `which`, and the token after its last."""
     starts, ends = mentions.start[which], mentions.end[which]
     fixed = mentions.pronoun[which] | np.array([mentions.candidates[n].nested for n in which.tolist()], np.bool_)
+    # No phrase lies around a name in the header of an e-mail.
+    fixed |= mentions.tokens.pos[mentions.governor[which]] == code("X") if mentions.parse.messages else False
     phrases = np.flatnonzero(~fixed)
     encoded = edges.encode(mentions.nodes.take(which[phrases]))
     for right, chosen in ((False, starts), (True, ends)):

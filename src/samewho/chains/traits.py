@@ -142,7 +142,8 @@ class _NameTraits:
         title = fold(parse.words[name.start - 1]).rstrip(".") if name.start else ""
         if title in MALE_TITLES or title in FEMALE_TITLES:
             return "male" if title in MALE_TITLES else "female"
-        first = parse.words[name.start]
+        words = parse.words[name.start : name.end]
+        first = words[words.index(",") + 1 if "," in words[:-1] else 0]
         given = name.end - name.start > 1 or given_name_share(first) > surname_share(first)
         return given_name_gender(first) if given and not name.titled else None
 

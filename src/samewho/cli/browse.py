@@ -95,9 +95,11 @@ def _indented(line: str) -> str:
 
 def _print_entity(store: "Store", entity: Entity, everything: bool) -> None:
     from samewho.query.documents import of_entity
+    from samewho.query.repeats import outside, repeats
 
     facts = {
         "Aliases": ", ".join(entity.aliases),
+        "Addresses": ", ".join(entity.addresses),
         "Known for": "; ".join(entity.keyphrases),
         "Link": " ".join(filter(None, (entity.kb_id, entity.description))),
         "Corrected": "; ".join(map(str, entity.decisions)),
@@ -107,12 +109,17 @@ def _print_entity(store: "Store", entity: Entity, everything: bool) -> None:
     for label, value in facts.items():
         if value:
             typer.echo(f"{label}: {printable(value)}")
-    for document in of_entity(store, entity.id, -1 if everything else DOCUMENTS):
-        found = document.mentions
+    quoted = {} if everything else repeats(store, entity.id)
+    documents = of_entity(store, entity.id, -1 if everything else DOCUMENTS + len(quoted))
+    fresh = ((each, found) for each in documents if (found := outside(each.mentions, quoted.get(each.id, ()))))
+    shown = 0
+    for document, found in islice(fresh, None if everything else DOCUMENTS):
+        shown += 1
         typer.echo("\n" + "  ".join([typer.style(printable(document.id), fg="cyan"), *whereabouts(document, found)]))
         for offsets, passage in islice(placed_passages(document.text, found), None if everything else PASSAGES):
             parts = (typer.style(f"[{text}]", fg="yellow", bold=True) if marked else text for text, marked in passage)
             place = f"{', '.join(map(str, offsets))}: " if everything else ""
             typer.echo("  " + place + "".join(parts))
-    if not everything and entity.document_count > DOCUMENTS:
-        typer.echo(f"\n{DOCUMENTS} of {entity.document_count:,} documents; --all shows every mention.", err=True)
+    if shown < entity.document_count:
+        once = ", with quoted paragraphs shown once" if quoted else ""
+        typer.echo(f"\n{shown} of {entity.document_count:,} documents{once}; --all shows every mention.", err=True)

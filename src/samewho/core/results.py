@@ -38,6 +38,7 @@ class Entity:
         type: "PER", "ORG", "LOC" or "MISC".
         aliases: Every spelling, the commonest first.
         keyphrases: The descriptions and the nearby names that tell it from its namesakes.
+        addresses: A person's own e-mail addresses, the commonest first.
         kb_id: Its match in a knowledge base, or None.
         description: What that knowledge base says of it, or None.
         document_count: How many documents mention it.
@@ -55,6 +56,7 @@ class Entity:
     type: EntityType
     aliases: tuple[str, ...] = ()
     keyphrases: tuple[str, ...] = ()
+    addresses: tuple[str, ...] = ()
     kb_id: str | None = None
     description: str | None = None
     document_count: int = 0

@@ -12,6 +12,15 @@ from samewho.core.text import EntityType, Gender, Lang
 _FEW_NEIGHBOURS = 100
 
 
+class Passage(NamedTuple):
+    """A paragraph or a header of an e-mail. Wherever it is quoted, it has the same digest."""
+
+    start: int
+    end: int
+    digest: str
+    quoted: bool
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Chain:
     """A chain that has a name. `number` is the `chain` of its mentions, and `start` the offset of the first."""
@@ -37,6 +46,10 @@ class Chain:
     disputed: bool = False
     # Whether it is a team that goes by its town or country: "Wales beat England".
     team: bool = False
+    # In an e-mail: its name in a header, its own addresses, and the passages that mention it.
+    header_name: str = ""
+    addresses: tuple[str, ...] = ()
+    passages: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +90,8 @@ class Summary:
     disputed: bool = False
     team: bool = False
     link: Link | None = None
+    addresses: tuple[str, ...] = ()
+    passages: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

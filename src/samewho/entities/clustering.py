@@ -6,9 +6,11 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from samewho.core.sets import DisjointSets
 from samewho.core.summary import Cluster, Member, Statistics
 from samewho.entities.bisection import bisect
 from samewho.entities.calibration import Weights, log_odds, probability, shipped_weights
+from samewho.entities.correspondents import originals
 from samewho.entities.evidence import Sample, gather
 from samewho.entities.large_blocks import LARGE, settled_by_name
 from samewho.entities.merges import caution, cut, grow
@@ -35,10 +37,14 @@ def spread(items: Sequence[T], most: int = SAMPLE) -> list[T]:
 
 
 def known_groups(block: Sequence[Member]) -> list[list[int]]:
-    """Summaries with one match in a knowledge base are one entity from the start."""
+    """Summaries with one match in a knowledge base, or with one address, are one entity from the start."""
+    sets, firsts = DisjointSets(range(len(block))), dict[str, int]()
+    for n, summary in enumerate(member.summary for member in block):
+        for key in (*summary.addresses, *([summary.link.id] if summary.link else [])):
+            sets.merge(n, firsts.setdefault(key, n))
     groups = defaultdict(list)
-    for n, member in enumerate(block):
-        groups[member.summary.link.id if member.summary.link else n].append(n)
+    for n, root in sets.roots().items():
+        groups[root].append(n)
     return list(groups.values())
 
 
@@ -51,7 +57,20 @@ def cluster(
     weights: Weights | None = None,
 ) -> list[Cluster]:
     """`lean` is added to the log-odds of every merge. `purpose` names the weights that judge a merge."""
-    weights = weights or shipped_weights()
+    places = originals(block)
+    kept = sorted(set(places))
+    found = _cluster([block[n] for n in kept], statistics, lean, purpose, weights or shipped_weights())
+    standing_for = defaultdict(list)
+    for n, place in enumerate(places):
+        standing_for[place].append(n)
+    clusters = []
+    for members, confidences, kb_id in found:
+        rows = sorted((n, p) for own, p in zip(members, confidences, strict=True) for n in standing_for[kept[own]])
+        clusters.append(Cluster([n for n, _ in rows], [p for _, p in rows], kb_id))
+    return clusters
+
+
+def _cluster(block: Sequence[Member], statistics: Statistics, lean: float, purpose: str, weights: Weights) -> list[Cluster]:
     groups = known_groups(block)
     confidences = [member.summary.link.confidence if member.summary.link else 1.0 for member in block]
 
@@ -64,7 +83,8 @@ def cluster(
         for n in settled:
             confidences[n] = confidence
         taken = set(settled)
-        groups = sorted(filter(None, [settled, *(group for group in groups if group[0] not in taken)]))
+        joined = sorted(n for group in groups if not taken.isdisjoint(group) for n in group)
+        groups = sorted(filter(None, [joined, *(group for group in groups if taken.isdisjoint(group))]))
 
     def merge(some: list[list[int]]) -> Iterator[list[int]]:
         samples = [Sample(len(group), [block[n] for n in spread(group)]) for group in some]

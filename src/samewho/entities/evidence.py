@@ -12,7 +12,7 @@ from samewho.entities.calibration import Features
 from samewho.entities.occupations import occupations
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import compare, shared_type
+from samewho.names import compare, has_many_bearers, shared_type
 
 # Documents that are this alike are copies of one article.
 COPY = 0.9
@@ -33,7 +33,7 @@ class Evidence:
 
     features: Features
     cosines: Matrix
-    # Pairs that cannot be one entity, as their names, matches or countries differ, or one is the other's team.
+    # Pairs that cannot be one entity: their names, matches, countries or addresses differ, or one is the other's team.
     conflicts: NDArray[np.bool_]
 
 
@@ -57,7 +57,7 @@ def name_table(
     return scores[row - 1][:, column - 1], conflicts[row - 1][:, column - 1]
 
 
-_ATTRIBUTES = ("link", "linked", "place", "gender", "personal", "language", "document", "team", "country")
+_ATTRIBUTES = ("link", "linked", "place", "gender", "personal", "language", "document", "team", "country", "address")
 
 
 def _attributes(s: Summary) -> tuple[Hashable, ...]:
@@ -67,7 +67,7 @@ def _attributes(s: Summary) -> tuple[Hashable, ...]:
         "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
     )
     country = s.within if s.within and is_a_kind(s.name, s.lang) else None
-    return link, (bool(link),), s.within.lower(), s.gender, personal, s.lang, s.document, team, country
+    return link, (bool(link),), s.within.lower(), s.gender, personal, s.lang, s.document, team, country, s.addresses[:1] or None
 
 
 def gather(
@@ -110,4 +110,6 @@ def gather(
         "one is linked": other["linked"],
         "same place": same["place"],
     }
-    return Evidence(features, cosines, conflicts | other["link"] | other["team"] | other["country"])
+    common = np.array([bool(summary.addresses) and has_many_bearers(summary.name) for summary in summaries])
+    namesakes = other["address"] & (common[rows, None] | common[None, columns])
+    return Evidence(features, cosines, conflicts | other["link"] | other["team"] | other["country"] | namesakes)

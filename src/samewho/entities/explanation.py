@@ -28,6 +28,8 @@ def reasons(a: Member, b: Member, statistics: Statistics, texts: tuple[str, str]
     if one.link and two.link and one.link.id == two.link.id:
         # Such summaries are one entity from the start, so nothing else was weighed.
         return [(True, f"Both match {one.link.name} ({one.link.id}) in a knowledge base.")]
+    if shared := sorted(set(one.addresses) & set(two.addresses)):
+        return [(True, f"Both have the address {shared[0]}."), *(each for each in _names(one, two) if each[0])]
     written = spellings(texts[0]), spellings(texts[1])
     return [
         *_names(one, two),
@@ -69,6 +71,8 @@ def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
         yield False, f"One matches {a.link.name} ({a.link.id}), the other {b.link.name} ({b.link.id})."
     elif link := a.link or b.link:
         yield False, f"Only one matches {link.name} ({link.id}) in a knowledge base."
+    if a.addresses and b.addresses:
+        yield False, f"One has the address {a.addresses[0]}, the other {b.addresses[0]}."
     if a.gender and b.gender and a.gender != b.gender:
         yield False, f"One is written of as {a.gender}, the other as {b.gender}."
     if a.team != b.team:

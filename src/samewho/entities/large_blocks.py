@@ -8,6 +8,7 @@ from operator import or_
 
 from samewho.core.summary import Member, Summary
 from samewho.entities.occupations import occupations
+from samewho.names import has_many_bearers
 
 # A smaller block is always compared in full, which gives each member a confidence of its own.
 LARGE = 200
@@ -20,7 +21,8 @@ Whole = Callable[[Sequence[Member]], float | None]
 
 def _stranger(summary: Summary, number: int) -> Member:
     words = [f"{number}x{n}" for n in range(_TERMS_OF_A_STRANGER)]
-    return Member(replace(summary, document=str(number), sentences=(0,), descriptions=()), [" ".join(words)])
+    bare = replace(summary, document=str(number), sentences=(0,), descriptions=(), addresses=(), passages=())
+    return Member(bare, [" ".join(words)])
 
 
 def settled_by_name(block: Sequence[Member], whole: Whole) -> tuple[list[int], float]:
@@ -31,7 +33,8 @@ def settled_by_name(block: Sequence[Member], whole: Whole) -> tuple[list[int], f
     summaries = [member.summary for member in block]
     kinds = [(s.name, s.type, s.team, s.within, s.link is None) for s in summaries]
     [(usual, count)] = Counter(kinds).most_common(1)
-    if count < LARGE or not usual[-1]:
+    namesakes = len({s.addresses for s in summaries} - {()}) > 1 and has_many_bearers(usual[0])
+    if count < LARGE or not usual[-1] or namesakes:
         return [], 1.0
     plain = [n for n, kind in enumerate(kinds) if kind == usual]
     chosen = [plain[n * count // SAMPLE] for n in range(SAMPLE)]

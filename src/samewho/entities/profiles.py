@@ -37,12 +37,14 @@ def profile(id: str, summaries: Sequence[Summary], sample: Sequence[Member], sta
     # Where a person has assigned mentions, a summary may hold only pronouns.
     named = [summary for summary in summaries if summary.names] or summaries
     link, name = agreed_link(summaries), display_name(named, spellings)
+    addresses = Counter(address for summary in summaries for address in summary.addresses)
     return Entity(
         id=id,
         name=name,
         type=(link and link.type) or _type(name, types, named),
         aliases=tuple(sorted(spellings, key=lambda name: (-spellings[name], name))),
         keyphrases=keyphrases(sample, {term for name in spellings for term in terms_of_name(name)}, statistics),
+        addresses=tuple(sorted(addresses, key=lambda address: (-addresses[address], address))),
         kb_id=link.id if link else None,
         description=(link and link.description) or None,
         document_count=len({summary.document for summary in summaries}),
@@ -57,7 +59,7 @@ def _type(name: str, votes: Counter[EntityType], summaries: Sequence[Summary]) -
         return "PER"
     if ranked[0] == "PER" and len(summaries) >= _MANY and not looks_personal(name):
         # Spanish seldom needs a pronoun.
-        personal = sum(summary.gender is not None or summary.lang != "en" for summary in summaries)
+        personal = sum(bool(summary.gender or summary.addresses) or summary.lang != "en" for summary in summaries)
         if personal < len(summaries) / _MANY:
             return ranked[1] if ranked[1:] else "MISC"
     return ranked[0]
@@ -70,7 +72,7 @@ def display_name(summaries: Sequence[Summary], spellings: Counter[str]) -> str:
         # A document that gives a surname or an acronym alone does not say that there is no fuller name.
         full = " " in summary.name or not (summary.type == "PER" or summary.name.isupper())
         votes[normal_form(summary.name)] += (
-            0 if summary.adjective else 4 if full and not _SLIP.search(summary.name) else 1
+            0 if summary.adjective or "@" in summary.name else 4 if full and not _SLIP.search(summary.name) else 1
         )
     form = votes.most_common(1)[0][0]
     if any(summary.name.isupper() and normal_form(summary.name) == form for summary in summaries):
@@ -87,7 +89,7 @@ def keyphrases(members: Sequence[Member], own: set[str], statistics: Statistics)
     uses: Counter[tuple[str, ...]] = Counter()
     for member in members:
         summary = member.summary
-        phrases = {other.name: 1.0 for other in member.named_in(summary.sentences)}
+        phrases = {other.name: 1.0 for other in member.named_in(summary.sentences) if "@" not in other.name}
         # "Country" and "club" tell nothing, though "goalkeeper" does.
         described = [each for each in summary.descriptions if summary.type == "PER" or not each.isalpha()]
         for phrase, weight in (phrases | dict.fromkeys(described, _DESCRIPTION_WEIGHT)).items():

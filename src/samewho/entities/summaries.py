@@ -8,7 +8,7 @@ from samewho.core import EntityType, Gender, Lang
 from samewho.core.sets import DisjointSets
 from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import candidate_pairs, compare, normal_form
+from samewho.names import candidate_pairs, compare, has_many_bearers, normal_form
 
 MOST_DESCRIPTIONS = 8
 # Up to this many distinct names, comparing all pairs is quicker than indexing them.
@@ -48,6 +48,8 @@ class _NamedThing:
     def __init__(self, chain: Chain) -> None:
         self.chains = [chain]
         self.name = fullest(chain.names, chain.type == "PER")
+        if chain.header_name and compare(self.name, chain.header_name, "PER").relation == "different":
+            self.name = chain.header_name
 
     @property
     def type(self) -> EntityType:
@@ -73,12 +75,19 @@ class _NamedThing:
     def within(self) -> str:
         return next((chain.within for chain in self.chains if chain.within), "")
 
+    @property
+    def addresses(self) -> set[str]:
+        return {address for chain in self.chains for address in chain.addresses}
+
     def nearness_to(self, offset: int) -> tuple[bool, int]:
         """A chain that begins before the offset is nearer than any that begins after it."""
         return max((chain.start <= offset, -abs(chain.start - offset)) for chain in self.chains)
 
     def admits(self, other: "_NamedThing") -> bool:
-        """Mr and Mrs Blair are two, and so are Paris, Texas and Paris, France."""
+        """Mr and Mrs Blair are two, and so are Paris, Texas and Paris, France, and two John Smiths with two addresses."""
+        ours, others = self.addresses, other.addresses
+        if ours and others and ours.isdisjoint(others) and any(map(has_many_bearers, (self.name, other.name))):
+            return False
         sides = (self.gender, other.gender), (self.within[:2], other.within[:2])
         return not any(mine and theirs and mine != theirs for mine, theirs in sides)
 
@@ -177,6 +186,8 @@ def _summary(document: str, lang: Lang, group: _NamedThing) -> Summary:
         within=group.within,
         team=2 * sum(sum(chain.names.values()) for chain in chains if chain.team) >= names.total(),
         adjective=all(chain.adjective for chain in chains),
+        addresses=tuple(sorted(group.addresses)),
+        passages=tuple(sorted({passage for chain in chains for passage in chain.passages})),
     )
 
 

@@ -45,6 +45,10 @@ def decided(entity: Entity) -> dict[str, Any]:
     return {"decisions": decisions} if decisions else {}
 
 
+def _addresses(entity: Entity) -> dict[str, Any]:
+    return {"addresses": entity.addresses} if entity.addresses else {}
+
+
 def _page(document: Document, mention: Mention) -> dict[str, int]:
     page = document.page_at(mention.start)
     return {"page": page} if page else {}
@@ -52,7 +56,7 @@ def _page(document: Document, mention: Mention) -> dict[str, int]:
 
 def entity_record(entity: Entity) -> dict[str, Any]:
     names = "id", "name", "type", "aliases", "keyphrases", "kb_id", "description", "document_count", "mention_count"
-    return {name: getattr(entity, name) for name in names} | decided(entity)
+    return {name: getattr(entity, name) for name in names} | _addresses(entity) | decided(entity)
 
 
 def document_record(document: Document, entities: Mapping[str, tuple[Entity, float]]) -> dict[str, Any]:
@@ -69,6 +73,7 @@ def document_record(document: Document, entities: Mapping[str, tuple[Entity, flo
                 "kb_id": e.kb_id,
                 "description": e.description,
                 "confidence": round(p, 3),
+                **_addresses(e),
                 **decided(e),
             }
             for id, (e, p) in entities.items()

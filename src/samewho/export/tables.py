@@ -42,6 +42,7 @@ ENTITY_COLUMNS: Columns = {
     "document_count": int,
     "mention_count": int,
     "corrected_by": list,
+    "addresses": list,
 }
 
 # Rows in a Parquet row group, which is all that is held in memory.

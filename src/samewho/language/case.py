@@ -33,7 +33,7 @@ def restore_case(
         new[token] = words[token].capitalize() if opens else words[token].lower()
     for start, end, label in names:
         text = "".join(words[start:end])
-        if text.islower() or text.isupper():
+        if (text.islower() or text.isupper()) and "@" not in text:
             amid_shout = text.islower() or start - 1 in shouted or end in shouted
             for token in range(start, end):
                 new[token] = _recased(words, token, (start, end, label), usual, lang, any_word=amid_shout)

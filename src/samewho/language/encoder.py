@@ -12,6 +12,7 @@ from samewho.core import Lang, ModelError
 from samewho.language import decoding
 from samewho.language.case import restore_case
 from samewho.language.decoding import Flags, Floats
+from samewho.language.header_names import mark_correspondents
 from samewho.language.outputs import columns
 from samewho.language.parse import VECTOR_WIDTH, Parse, part_of_speech
 from samewho.language.pointers import BACK, ONWARD, Pointers
@@ -75,6 +76,7 @@ class Encoder:
         for window in self.subwords.windows(tokens.words, tokens.gaps):
             here = slice(len(parse.heads), len(parse.heads) + len(window.firsts))
             self._read(window, breaks[here].copy(), parse, here)
+        mark_correspondents(parse, text)
         parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, self.lang)
         return parse
 

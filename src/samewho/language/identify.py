@@ -11,6 +11,7 @@ from typing import Any
 
 from samewho.core import LANGUAGES, Lang
 from samewho.lexicon import LEXICONS
+from samewho.lexicon.addresses import ADDRESS
 from samewho.lexicon.nouns import common_words
 
 # A text is sampled in three places, in case it opens with a foreign abstract. It is foreign only if all of them are.
@@ -47,7 +48,7 @@ def _samples(text: str) -> list[str]:
 
 def identify(text: str) -> Lang:
     """The language that more of the words belong to. A text that gives no evidence counts as English."""
-    sample = " ".join(_samples(text))
+    sample = ADDRESS.sub("", " ".join(_samples(text)))
     found = _WORD.findall(sample)
     # Capitalised words are mostly names, which travel between languages.
     lower = [word.lower() for word in found if not word.istitle()] or [word.lower() for word in found]

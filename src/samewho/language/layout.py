@@ -1,18 +1,21 @@
 """Cuts a text into pieces that a parser reads well, and maps their offsets back to the untouched text.
 
 A piece is a paragraph, heading or list item with its hard wraps undone, its spaces and accents in one form, and no
-invisible characters. A long paragraph is cut at sentence ends, so that memory does not depend on a document's length.
+invisible characters or marks of quotation. A long paragraph is cut at sentence ends, so that memory does not depend on
+a document's length.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samewho.language.header_fields import LINE, without_marks
+from samewho.language.threads import find_thread
 from samewho.lexicon import Lexicon
 
 LONGEST_PIECE = 3000
@@ -25,7 +28,6 @@ NARROWEST_WRAP = 45
 # A line was wrapped if the next word would have taken it past this share of the usual width.
 FULL_LINE = 0.8
 
-_LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
 _ITEM = re.compile(r"(?:[-*•|]|#{1,6}|\d{1,3}[.)])\s|[A-ZÁ-Ú][\w .]{0,24}:\s")
 # A turn of a transcript: perhaps a time, then a few words and a colon.
 _TURN = re.compile(
@@ -65,25 +67,29 @@ class Piece:
 
 
 def pieces(text: str, lexicon: Lexicon) -> list[Piece]:
+    continues, text = find_thread(text).continues, without_marks(text)
     tidied = (
         _tidy(text[start:end], start, number)
-        for number, paragraph in enumerate(_paragraphs(text))
+        for number, paragraph in enumerate(_paragraphs(text, continues))
         for start, end in _cut(text, *paragraph, lexicon)
     )
     return [piece for piece in tidied if piece.text.strip()]
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
-    lines = [(match.start(), match.group().rstrip()) for match in _LINE.finditer(text)]
+def _paragraphs(text: str, continues: Mapping[int, bool]) -> Iterator[tuple[int, int]]:
+    """`continues` settles it for some lines, which are known by their first letter's offset."""
+    lines = [(match.start(), match.group().rstrip()) for match in LINE.finditer(text)]
     widths = sorted(len(line) for _, line in lines if line)
     width = widths[len(widths) * 9 // 10] if widths else 0
     # Where an indent marks each paragraph, a first line goes on however short it is, as when a dateline was cut off.
     indented = sum(a.endswith((".", '"')) and _indent(b) > 1 + _indent(a) for (_, a), (_, b) in pairwise(lines)) > 1
     start = None
-    for (offset, line), (_, following) in pairwise([*lines, (len(text), "")]):
+    for (offset, line), (next_offset, following) in pairwise([*lines, (len(text), "")]):
         if line and start is None:
             start = offset + _indent(line)
-        if start is not None and not _wrapped(line, following, width, full=indented and not offset):
+        known = continues.get(next_offset + _indent(following)) if following else None
+        wrapped = _wrapped(line, following, width, full=indented and not offset) if known is None else known
+        if start is not None and not wrapped:
             yield start, offset + len(line)
             start = None
 

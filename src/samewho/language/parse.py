@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from samewho.core import Lang
 from samewho.language.pointers import Pointers
+from samewho.language.threads import Message
 from samewho.lexicon import LEXICONS, Lexicon
 from samewho.lexicon.terms import terms_of_words
 
@@ -59,6 +60,8 @@ class Parse:
     vectors: NDArray[np.float16] | None = None
     # Only our own encoder gives these.
     pointers: Pointers | None = None
+    # Of an e-mail: its own, and those that it quotes.
+    messages: list[Message] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.words)

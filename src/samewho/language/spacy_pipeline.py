@@ -13,6 +13,7 @@ import numpy as np
 
 from samewho.core import Lang, ModelError
 from samewho.language.case import restore_case
+from samewho.language.header_names import mark_correspondents
 from samewho.language.layout import pieces
 from samewho.language.parse import Parse, part_of_speech
 from samewho.lexicon import LEXICONS
@@ -84,7 +85,7 @@ class SpacyPipeline:
             vectors.append(_append(parse, doc, [piece.paragraph] * len(doc)))
             parse.starts[first:] = piece.locate(np.array(parse.starts[first:], np.int64)).tolist()
             parse.ends[first:] = piece.locate(np.array(parse.ends[first:], np.int64), ends=True).tolist()
-        return _finished(parse, vectors)
+        return _finished(parse, text, vectors)
 
 
 def is_usable(doc: "Doc", lang: Lang) -> bool:
@@ -101,13 +102,14 @@ def parse_of(doc: "Doc", lang: Lang, pipeline: str) -> Parse:
     parse, parts = Parse(lang=lang, pipeline=pipeline), pieces(doc.text, LEXICONS[lang])
     openings = [part.origins[0] for part in parts]
     paragraphs = [parts[max(bisect_right(openings, t.idx) - 1, 0)].paragraph if parts else 0 for t in doc]
-    return _finished(parse, [_append(parse, doc, paragraphs)])
+    return _finished(parse, doc.text, [_append(parse, doc, paragraphs)])
 
 
-def _finished(parse: Parse, vectors: list["np.ndarray | None"]) -> Parse:
+def _finished(parse: Parse, text: str, vectors: list["np.ndarray | None"]) -> Parse:
     if vectors and all(some is not None for some in vectors):
         parse.vectors = np.concatenate([some for some in vectors if some is not None])
     parse.entities = sorted([*parse.entities, *_passed_over(parse)])
+    mark_correspondents(parse, text)
     parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, parse.lang)
     return parse
 

@@ -1,7 +1,7 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
 from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
-from samewho.names.commonness import ambiguity
+from samewho.names.commonness import ambiguity, has_many_bearers
 from samewho.names.comparison import (
     compare,
     is_everyday,
@@ -23,6 +23,7 @@ __all__ = [
     "ambiguity",
     "candidate_pairs",
     "compare",
+    "has_many_bearers",
     "is_everyday",
     "is_plain_short_form",
     "keys",

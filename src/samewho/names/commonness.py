@@ -13,6 +13,8 @@ _PEOPLE = 330_000_000
 _THINGS = 100_000
 # Two names have the same initial about this often.
 _INITIAL = 1 / 15
+# The logarithm of a thousand bearers. A judgement: no labelled data has addresses.
+_MANY = 3.0
 
 
 def _people(person: Person) -> float:
@@ -48,3 +50,8 @@ def ambiguity(name: str, type: str | None = None) -> float:
     if type == "PER" or (type is None and (bare_name or parsed.looks_personal())):
         return math.log10(1 + _people(person))
     return math.log10(1 + _things(parsed.thing(type)))
+
+
+def has_many_bearers(name: str) -> bool:
+    """Whether two addresses under this name are likelier two people's than one person's two."""
+    return " " not in name or ambiguity(name, "PER") >= _MANY

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from samewho.lexicon.addresses import ADDRESS
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS
 from samewho.lexicon.name_words import fold
@@ -89,10 +90,17 @@ def shared_type(a: str | None, b: str | None) -> str | None:
     return a if a == b or b is None else b if a is None else None
 
 
+def _is_an_address(name: str) -> bool:
+    """Someone may be known by an e-mail address alone. Its parts are not those of a name."""
+    return "@" in name and ADDRESS.fullmatch(name) is not None
+
+
 def weigh(a: Name, b: Name, type: str | None) -> NameEvidence:
     """The rule that holds between two names, with its evidence. Without a type, the names' own look decides."""
     if a.text == b.text:
         return EQUAL
+    if _is_an_address(a.text) or _is_an_address(b.text):
+        return EQUAL if a.text.lower() == b.text.lower() else APART
     if type == "PER" or (type is None and look_like_people(a, b)):
         first, second = a.person(), b.person()
         if first.parts and second.parts:
@@ -134,6 +142,8 @@ def is_plain_short_form(short: str, long: str) -> bool:
 
 def normal_form(name: str, type: str | None = None) -> str:
     """A key that is equal for trivial respellings: case, accents, spaces, dots, articles, titles and legal forms."""
+    if _is_an_address(name):
+        return name.lower()
     parsed = read(name)
     if type == "PER" or (type is None and parsed.looks_personal()):
         person = parsed.person()

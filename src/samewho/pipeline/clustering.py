@@ -11,7 +11,7 @@ from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
 from samewho.papers.crocs import cluster_as_published
 from samewho.pipeline.incremental import extended, to_compare
-from samewho.pipeline.joins import PairedNames, join_short_forms
+from samewho.pipeline.joins import PairedNames, join_by_address, join_short_forms
 from samewho.pipeline.name_graph import keys_are_current, start_afresh, update_links
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.revisions import apply_revisions
@@ -60,9 +60,10 @@ def _by_default(stage: Stage, paired: PairedNames) -> set[int]:
     clustered = {name for block in blocks for name in block}
     asking = reach(
         clustered | shorts | names.related(clustered, "long"),
-        lambda found: names.related(found, "variant") | paired.partners(found),
+        lambda found: names.related(found, "variant") | paired.partners(found) | {*stage.store.addresses.partners(found)},
     )
     join_short_forms(stage, names.blocks(asking))
+    join_by_address(stage.store, asking)
     return asking
 
 

@@ -153,4 +153,5 @@ def _remainder(summary: Summary, text: str, before: Sequence[MentionRow], left: 
         mention_count=len(left),
         descriptions=tuple(phrase for phrase in summary.descriptions if phrase.casefold() not in phrases),
         link=summary.link if same_name else None,
+        addresses=summary.addresses if same_name else (),
     )

@@ -1,4 +1,4 @@
-"""Joins between clusters of different names: a short form to its owner, and the names that the user has paired."""
+"""Joins between clusters of different names: a short form to its owner, those with one address, and the user's pairs."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from samewho.core.batches import batched
 from samewho.core.summary import Statistics
 from samewho.entities.calibration import Weights
+from samewho.entities.correspondents import are_one_person
 from samewho.entities.owners import MOST_OWNERS, find_owners
 from samewho.names import normal_form
 from samewho.names.pairs import plain
@@ -78,6 +79,16 @@ def join_short_forms(stage: Stage, blocks: list[list[int]]) -> None:
 
     for joins in stage.workers.map(partial(_find_joins, stage.statistics, stage.settings.lean, stage.weights), tasks()):
         store.clusters.join(joins)
+
+
+def join_by_address(store: Store, names: Collection[int]) -> None:
+    """The clusters that share an address join the one with the fullest name, and no other owner."""
+    joins: list[tuple[int, int, float]] = []
+    for holders in store.addresses.holders(names):
+        if are_one_person({holder.spelling for holder in holders}):
+            main = max(holders, key=lambda holder: (" " in holder.spelling, holder.uses, holder.spelling)).cluster
+            joins += [(holder.cluster, main, 1.0) for holder in holders if holder.cluster != main]
+    store.clusters.rejoin(joins)
 
 
 class PairedNames:

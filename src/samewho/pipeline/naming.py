@@ -41,7 +41,7 @@ def _profile(statistics: Shared[Statistics], tasks: list[_Profile]) -> list[tupl
             name = next((d.name for d in reversed(decisions) if d.name and d.number not in dropped), entity.name)
             type = next((d.type for d in reversed(decisions) if d.type), entity.type)
             entity = replace(entity, name=name, type=type, decisions=decisions)
-        found.append((entity, set(map(searchable, (entity.name, *entity.aliases)))))
+        found.append((entity, set(map(searchable, (entity.name, *entity.aliases, *entity.addresses)))))
     return found
 
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import chain, combinations
 from typing import NamedTuple
 
-from samewho.core import Document, Entity, Mention
+from samewho.core import Document, Entity, Mention, Span
 from samewho.entities.clustering import spread
 from samewho.export.highlight import passages_in_lines, title_of
 from samewho.lexicon.terms import searchable
 from samewho.query import documents, entities, mentions
 from samewho.query.paging import Page
+from samewho.query.repeats import outside, repeats
 from samewho.query.timeline import Period, date_of, iso_date, timeline
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
@@ -31,6 +32,8 @@ class Appearance(NamedTuple):
     mention_count: int
     # The name that it is an example of, if any.
     name: str = ""
+    # The paragraphs that it only quotes from another of the entity's documents.
+    repeats: Sequence[Span] = ()
 
     @property
     def lead(self) -> Mention | None:
@@ -42,7 +45,8 @@ class Appearance(NamedTuple):
 
     def passages(self, margin: int) -> list[list[tuple[str, bool]]]:
         """That of the `lead` comes first, and the others in the order of the text."""
-        lead, found = self.lead, passages_in_lines(self.document.text, self.document.mentions, margin)
+        shown = outside(self.document.mentions, self.repeats)
+        lead, found = self.lead, passages_in_lines(self.document.text, shown, margin)
         start = lead and (lead.name_span or (lead.start, lead.end))[0]
         return [passage for _, passage in sorted(found, key=lambda each: start not in each[0])]
 
@@ -130,6 +134,8 @@ class Appearances:
         numbers = sorted(numbers, key=lambda number: dates.get(number, "~"))
         shown = numbers[offset : offset + limit]
         found = [_appearance(store, n, _summaries_in(store, n, self.entity.id)) for n in shown]
+        quoted = repeats(store, self.entity.id)
+        found = [each._replace(repeats=quoted.get(each.document.id, ())) for each in found]
         return Page(found, len(numbers), offset, limit)
 
     def cooccurrences(self, most: int) -> Cooccurrences:

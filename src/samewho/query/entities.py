@@ -24,13 +24,14 @@ _MOST_SHOWN = 5
 
 
 def _entity(store: Store, row: tuple[Any, ...]) -> Entity:
-    id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, decisions = row
+    id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, decisions, addresses = row
     return Entity(
         id=id,
         name=name,
         type=type,
         aliases=tuple(json.loads(aliases)),
         keyphrases=tuple(json.loads(keyphrases)),
+        addresses=tuple(json.loads(addresses)),
         kb_id=kb_id,
         description=description,
         document_count=document_count,

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from samewho.store.addresses import Addresses
 from samewho.store.clusters import Clusters
 from samewho.store.database import Database
 from samewho.store.decisions import Decisions
@@ -24,6 +25,7 @@ class Store(Database):
         self.mentions = MentionRows(self)
         self.holdings = Holdings(self)
         self.names = Names(self)
+        self.addresses = Addresses(self)
         self.clusters = Clusters(self)
         self.entities = Entities(self)
 

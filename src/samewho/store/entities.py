@@ -69,12 +69,13 @@ class Entities:
 
     def put(self, entities: Collection[tuple[Entity, Iterable[str]]]) -> None:
         """Each entity comes with its aliases in the form in which they are searched."""
-        self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
+        self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
         aliases = sorted((alias, e.id) for e, folded in entities for alias in folded)
         self.db.many("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)
 
 
 def _row(e: Entity) -> tuple[Any, ...]:
-    lists = (json.dumps(items, ensure_ascii=False) for items in (e.aliases, e.keyphrases))
+    aliases, keyphrases, addresses = (json.dumps(x, ensure_ascii=False) for x in (e.aliases, e.keyphrases, e.addresses))
     decisions = listed(decision.number for decision in e.decisions) if e.decisions else None
-    return e.id, e.name, e.type, *lists, e.kb_id, e.description, e.document_count, e.mention_count, decisions
+    counts = e.document_count, e.mention_count
+    return e.id, e.name, e.type, aliases, keyphrases, e.kb_id, e.description, *counts, decisions, addresses

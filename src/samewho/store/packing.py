@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from samewho.core import Analysis, Document, EntityType, Kind, Mention, Span
-from samewho.core.summary import Link, Member, Neighbour, Neighbours, Summary
+from samewho.core.summary import Link, Member, Neighbour, Neighbours, Passage, Summary
 
 
 def _json(value: object) -> str:
@@ -32,6 +32,8 @@ def unpack_summary(packed: str) -> Summary:
     data = _tuples(json.loads(packed))
     if "link" in data:
         data["link"] = Link(**_tuples(data["link"]))
+    if "passages" in data:
+        data["passages"] = tuple(map(Passage._make, data["passages"]))
     return Summary(**data)
 
 

@@ -162,6 +162,10 @@ MIGRATIONS = (
     CREATE TABLE answers (decision INTEGER PRIMARY KEY, question TEXT NOT NULL);
 
     CREATE INDEX documents_by_source ON documents (source);
+
+    CREATE TABLE addresses (address TEXT, summary INTEGER, PRIMARY KEY (address, summary)) WITHOUT ROWID;
+    CREATE INDEX addresses_by_summary ON addresses (summary);
+    ALTER TABLE entities ADD COLUMN addresses TEXT NOT NULL DEFAULT '[]';
     """,
 )
 VERSION = len(MIGRATIONS)

@@ -225,6 +225,9 @@ class Versions:
             [(number, *summary) for summary in a.summaries],
         )
         db.execute(f"INSERT OR IGNORE INTO pending_names SELECT name {_FOUND}", number)
+        sql = """INSERT INTO addresses SELECT value, number FROM summaries, json_each(data, '$.addresses')
+            WHERE document = ? AND instr(data, '"addresses":')"""
+        db.execute(sql, number)
         summaries = db.column(f"SELECT number {_FOUND} ORDER BY number", number)
         rows = (m if m.summary is None else m._replace(summary=summaries[m.summary]) for m in a.mentions)
         self._mentions.insert(number, rows)
@@ -237,6 +240,10 @@ class Versions:
         for sql in (
             f"INSERT OR IGNORE INTO pending_names SELECT name {_FOUND}",
             f"INSERT OR IGNORE INTO pending_entities SELECT entity FROM members WHERE summary IN ({own})",
+            # The names that were joined by an address may have been joined through this document's.
+            f"""INSERT OR IGNORE INTO pending_names SELECT name FROM addresses JOIN summaries ON number = summary
+            WHERE address IN (SELECT address FROM addresses WHERE summary IN ({own}))""",
+            f"DELETE FROM addresses WHERE summary IN ({own})",
             f"DELETE FROM clusters WHERE number IN ({own})",
             f"DELETE FROM joins WHERE cluster IN ({own}) OR owner IN ({own})",
             f"DELETE FROM members WHERE summary IN ({own})",

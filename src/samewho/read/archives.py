@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from samewho.core import Skipped
-from samewho.read.formats import is_clutter, reason
+from samewho.read.formats import IN_MAILDIR, is_clutter, reason
 from samewho.read.source import Source
 
 # Bits of a zip member's flags.
@@ -18,7 +18,9 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 def _member(name: str) -> str | None:
     """Its path in the archive, or None for clutter."""
     parts = [part for part in PurePosixPath(name.replace("\\", "/")).parts if part.strip("/.")]
-    return None if any(map(is_clutter, parts)) else "/".join(parts)
+    path = "/".join(parts)
+    # A Maildir's own folders are hidden: ".Sent".
+    return None if any(map(is_clutter, parts[:-3] if IN_MAILDIR.search(path) else parts)) else path
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:

@@ -33,19 +33,27 @@ DOCX = FileFormat("DOCX", "office.read_docx", ".docx", "office")
 HTML = FileFormat("HTML", "web_pages.read_html", ".html .htm .xhtml .shtml", "html")
 WARC = FileFormat("WARC", "web_archives.read_warc", ".warc .wet", "html")
 PDF = FileFormat("PDF", "pdf.read_pdf", ".pdf", "pdf")
-MAIL = FileFormat("e-mail", "mail.read_mail", ".eml", "html")
+MAIL = FileFormat("e-mail", "mime.read_mail", ".eml", "html")
+MBOX = FileFormat("mbox", "mime.read_mbox", ".mbox .mbx", "html")
+MSG = FileFormat("MSG", "outlook.read_msg", ".msg", "outlook")
+PST = FileFormat("PST", "pst.read_pst", ".pst .ost", "outlook")
 CONLL = FileFormat("CoNLL", "plain.read_conll_file", ".conllu .conll")
 ZIP = FileFormat("zip", "archives.read_zip", ".zip")
 TAR = FileFormat("tar", "archives.read_tar", ".tar .tgz")
-FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, CONLL, ZIP, TAR)
+FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, MBOX, MSG, PST, CONLL, ZIP, TAR)
 READABLE = ", ".join(format.label for format in FORMATS)
 
+# The line before each message of an mbox: "From", a sender and mostly a time.
+MBOX_SEPARATOR = r"From (?:\S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d:\d\d.*|\S*@\S+|-|MAILER-DAEMON) *\r?\n"
+# The end of the path of a message in a Maildir, whose name begins with a time.
+IN_MAILDIR = re.compile(r"(?<![^/])(?:cur|new)/\d{9,}[._][^/]*$")
+
 _BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}
-_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".ods": "xlsx", ".msg": ".eml"}
+_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".ods": "xlsx"}
 _COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
 _COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
 # These marks overrule a file's name.
-_MARKS = {rb"%PDF-\d": PDF, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
+_MARKS = {rb"%PDF-\d": PDF, rb"(?s)!BDN.{4}S[MO]": PST, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
 # These are asked only where the name says nothing.
 _OPENINGS = {
     r"PK\x03\x04": ZIP,
@@ -53,15 +61,17 @@ _OPENINGS = {
     r'\s*\[\s*[{"]': JSON,
     r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html)": HTML,
     r"(?i)(message-id|received|return-path|delivered-to|mime-version):": MAIL,
+    r"(?i)(?=(?:.+\n)*from:.*@)(?:[\w-]+:.*\n(?:[ \t].+\n)*){2,}\r?\n": MAIL,
     r"#\s*(begin document|newdoc|sent_id|global\.Entity)": CONLL,
 }
 # A store may well lie in the folder that it was made from. This is SQLite's mark and our application id.
 _STORE = re.compile(rb"(?s)SQLite format 3\x00.{52}SWho")
-_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE | re.DOTALL)
+_MAIL_INDEXES = r".*\.msf|dovecot[.-].*|maildirfolder|maildirsize"
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|" + _MAIL_INDEXES, re.IGNORECASE | re.DOTALL)
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden files, and what operating systems and Office leave lying about."""
+    """Hidden files, and what operating systems, Office and mail programs leave lying about."""
     return bool(_CLUTTER.fullmatch(name))
 
 
@@ -76,6 +86,10 @@ def _format(source: Source, named: bool) -> FileFormat:
     opening, suffix = source.opening, _suffix(source.name)
     format = next((format for mark, format in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
     text = decode(opening, source.reading.encoding)
+    if format in (None, TEXT, MAIL) and re.match(rf"\s*{MBOX_SEPARATOR}[\w-]+:", text):
+        return MBOX
+    if IN_MAILDIR.search(source.name) or (format is MSG and not opening.startswith(b"\xd0\xcf\x11\xe0")):
+        return MAIL
     if format:
         return JSON if format is JSON_LINES and re.match(r"\s*\[\s*\{", text) else format
     if suffix in _SAVE_AS:

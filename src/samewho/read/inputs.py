@@ -39,7 +39,7 @@ def files_in(path: Path) -> list[Path]:
     seen = {path.resolve()}
     for folder, folders, names in os.walk(path, onerror=unlisted.append, followlinks=True):
         # A folder's own name is preferred to that of a link beside it.
-        below = [Path(folder, name) for name in folders if not is_clutter(name)]
+        below = [Path(folder, name) for name in folders if not is_clutter(name) or _is_a_maildir(Path(folder, name))]
         fresh = {child.resolve(): child.name for child in sorted(below, key=lambda c: (not c.is_symlink(), c))}
         folders[:] = sorted(name for real, name in fresh.items() if real not in seen)
         seen.update(fresh)
@@ -49,6 +49,11 @@ def files_in(path: Path) -> list[Path]:
     if not found:
         raise InputError(f"{path} holds no file to read; samewho reads {READABLE}")
     return found
+
+
+def _is_a_maildir(folder: Path) -> bool:
+    """A mailbox's own folders are hidden: ".Sent"."""
+    return all(os.path.isdir(folder / part) for part in ("cur", "new"))  # noqa: PTH112 (it never raises)
 
 
 def _is_a_path(text: str) -> bool:

@@ -8,13 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samewho.core import Document, InputError, Skipped
+from samewho.read.decoding import decode
 from samewho.read.inputs import Reader
 from samewho.store import Store
 
 TEXT = "Inés dijo “sí”.\r\nY se fue."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac-roman"])
 @pytest.mark.parametrize("name", ["a.txt", "a.TXT.gz"])
 def test_a_text_reads_the_same_however_it_was_saved(tmp_path, encoding, name):
     data = TEXT.encode(encoding)
@@ -31,11 +32,18 @@ def test_a_truncated_archive_keeps_the_records_before_the_cut(tmp_path):
     assert "could not be read to its end" in skipped.reason
 
 
-def test_an_unmarked_encoding_is_named_by_the_message_and_settled_by_the_option(read):
-    (skipped,) = read("a.txt", TEXT.encode("utf-16-be"))
-    assert "--encoding utf-16-be" in skipped.reason
-    for encoding in ("utf-16-be", "mac-roman"):
-        assert read("a.txt", TEXT.encode(encoding), encoding=encoding)[0].text == TEXT
+def test_accents_are_read_after_a_long_plain_start_and_where_two_files_were_joined(read):
+    for start in ("Plain words. " * 20_000, "Inés Muñoz llegó ayer a la reunión. "):
+        assert read("a.txt", start.encode() + "Habló José.".encode("cp1252"))[0].text == start + "Habló José."
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "Zs"])))
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode(), None, "iso-8859-15") == text
+
+
+def test_the_option_settles_any_encoding_but_yields_to_a_mark(read):
+    assert read("a.txt", "Inés Muñoz".encode("cp850"), encoding="cp850")[0].text == "Inés Muñoz"
     assert read("a.txt", TEXT.encode("utf-8-sig"), encoding="mac-roman")[0].text == TEXT
     with pytest.raises(InputError, match="'rot13' is not an encoding"):
         Reader([], encoding="rot13")

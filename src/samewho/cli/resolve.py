@@ -19,9 +19,7 @@ Language = Annotated[
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The column or JSON key with the text. [default: find it]")]
 IdColumn = Annotated[str | None, typer.Option(help="The column or JSON key with each document's id. [default: id]")]
-Encoding = Annotated[
-    str | None, typer.Option(help="For files with no byte order mark. [default: UTF-8, or else Windows-1252]")
-]
+Encoding = Annotated[str | None, typer.Option(help="For files with no byte order mark. [default: told from the bytes]")]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes. [default: one for each core]")]
 LEAN = typer.Option(help="Below 0, merge less across documents (precision); above 0, more (recall).")
 Lean = Annotated[float, LEAN]

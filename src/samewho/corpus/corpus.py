@@ -445,7 +445,7 @@ def resolve(inputs: Input | Iterable[Input], store: StrPath | None = None, **opt
         prefix: Goes before each document's id.
         text_column: The column or JSON key with the text. By default it is found.
         id_column: The column or JSON key with each document's id. By default it is "id".
-        encoding: For files with no byte order mark. By default it is UTF-8, or else Windows-1252.
+        encoding: For files with no byte order mark. By default it is told from each file's bytes.
         strict: Whether to end with an error if anything was skipped.
         given_mentions: Whether to take each record's "mentions" in place of finding them.
         kb: Knowledge bases: indexes from `samewho kb build`; "wikidata", which sends names out; or "none".

@@ -1,4 +1,4 @@
-"""Bytes to text, as people save them."""
+"""Bytes to text, by chardet."""
 
 import codecs
 import gzip
@@ -6,52 +6,71 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
 from samewho.core import InputError
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_GZIP_MARK = b"\x1f\x8b"
-_WESTERN = "samewho-windows-1252"
+# A stream's encoding is told from its buffer, which is opened with this size.
+SAMPLE_BYTES = 200_000
+
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+_WIDE = ("utf-16", "utf-32", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+# With DOS's cp850 among these, over half of our English samples in Windows-1252 were misread.
+_CODE_PAGES = ("cp1252", "mac-roman")
 # Text that declares one of these is Windows-1252 in practice, or else is not what it declares.
 _UNRELIABLE = ("ascii", "iso8859-1", "utf-8", "utf-16", "utf-32")
+_GZIP_MARK = b"\x1f\x8b"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+def _in_code_page(name: str, error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+    return error.object[error.start : error.end].decode(name, errors="replace"), error.end
 
 
-codecs.register_error(_WESTERN, _as_windows_1252)
+for _name in _CODE_PAGES:
+    codecs.register_error(f"samewho-{_name}", partial(_in_code_page, _name))
 
 
-def _codec(start: bytes, encoding: str | None) -> tuple[str, str]:
-    """The encoding, and how to treat bytes that do not fit it."""
-    marked = next((name for mark, name in _MARKS if start.startswith(mark)), None)
-    if marked or (encoding and not start.startswith(codecs.BOM_UTF8)):
-        return marked or encoding or "", "replace"
-    return "utf-8-sig", _WESTERN
+def _codec(data: bytes, encoding: str | None, declared: str | None = None) -> tuple[str, str]:
+    """The encoding, and how to treat bytes that do not fit it.
+
+    A code page is applied only to the bytes that are not UTF-8, since a table's first accent may come after the
+    sample, and files that were joined end to end hold both.
+    """
+    import chardet
+
+    candidates = ("ascii", "utf-8", "utf-8-sig", *_WIDE, *_CODE_PAGES)
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates, compat_names=False)["encoding"]
+    if encoding and name not in _MARKED:
+        return encoding, "replace"
+    if name in _WIDE:
+        return name, "replace"
+    if declared and name in _CODE_PAGES:
+        with suppress(LookupError, ValueError):
+            "".encode(declared)  # Python also has codecs that are no charset, such as base64.
+            if codecs.lookup(declared).name not in _UNRELIABLE:
+                return declared, "replace"
+            name = "cp1252"
+    return "utf-8-sig", f"samewho-{name if name in _CODE_PAGES else 'cp1252'}"
 
 
 def text_stream(stream: BinaryIO, encoding: str | None = None) -> TextIO:
     """The text of a stream, gzipped or not, with its line ends untouched.
 
-    A byte order mark decides the encoding, and then `encoding`. Without either it is UTF-8, and bytes that cannot be
-    UTF-8 are Windows-1252, the only other encoding in common use for English and Spanish.
+    A byte order mark decides the encoding, then `encoding`, and then the look of the stream's start.
     """
-    buffered = io.BufferedReader(cast(io.RawIOBase, stream)) if type(stream) is not io.BufferedReader else stream
+    buffered = stream if type(stream) is io.BufferedReader else _buffered(stream)
     if buffered.peek(2).startswith(_GZIP_MARK):
-        buffered = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=buffered)))
-    return io.TextIOWrapper(buffered, *_codec(buffered.peek(4), encoding), newline="")
+        buffered = _buffered(gzip.GzipFile(fileobj=buffered))
+    return io.TextIOWrapper(buffered, *_codec(buffered.peek(SAMPLE_BYTES), encoding), newline="")
+
+
+def _buffered(stream: BinaryIO | gzip.GzipFile) -> io.BufferedReader:
+    return io.BufferedReader(cast(io.RawIOBase, stream), SAMPLE_BYTES)
 
 
 def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> str:
@@ -59,24 +78,14 @@ def decode(data: bytes, encoding: str | None = None, declared: str | None = None
 
     Valid UTF-8 overrules the declaration: it does not come about by chance, while stale declarations are common.
     """
-    name, errors = _codec(data, encoding)
-    if declared and errors == _WESTERN:
-        with suppress(UnicodeDecodeError):
-            return data.decode(name)
-        with suppress(LookupError, ValueError):
-            if codecs.lookup(declared).name not in _UNRELIABLE:
-                return data.decode(declared, "replace")
-    return data.decode(name, errors)
+    return data.decode(*_codec(data, encoding, declared))
 
 
 def refuse_binary(text: str) -> None:
     opening = text[:4096]
-    if opening.count("\0") > len(opening) / 3 and "\0\0" not in opening:
-        order = "be" if opening.startswith("\0") else "le"
-        raise InputError(f"looks like UTF-16 without a byte order mark; give --encoding utf-16-{order}")
     # A stray control character is no reason to lose a text. Random bytes hold one in every twelve.
     if opening.count("\0") + len(_CONTROL.findall(opening)) > 2 + len(opening) / 50:
-        raise InputError("holds binary data, not text")
+        raise InputError("holds binary data, not text; if it is text, give its --encoding")
 
 
 def storable(text: str) -> str:
@@ -86,5 +95,5 @@ def storable(text: str) -> str:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
-    with path.open("rb") as stream, text_stream(stream) as text:
+    with path.open("rb", SAMPLE_BYTES) as stream, text_stream(stream) as text:
         yield text

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack, cast
 
 from samewho.core import Document, InputError, Skipped
-from samewho.read.decoding import storable
+from samewho.read.decoding import SAMPLE_BYTES, storable
 from samewho.read.formats import READABLE, is_clutter, read, reason
 from samewho.read.limits import LONGEST_PATH, LONGEST_TEXT, TOO_LONG, Allowance
 from samewho.read.records import from_record
@@ -140,7 +140,8 @@ class Reader:
                 raise InputError("a pipe, a socket or a device, which is read only if it is given by name")
             if not named and path.is_dir():
                 raise InputError("the folder cannot be listed; check its permissions")
-            with nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if piped else path.open("rb") as self._stream:
+            with nullcontext(sys.stdin.buffer) if piped else path.open("rb", SAMPLE_BYTES) as stream:
+                self._stream = cast(io.BufferedReader, stream)
                 source = Source(
                     name=name,
                     origin="<stdin>" if piped else storable(str(path.resolve())),

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import IO, Any, TextIO, TypedDict
 
 from samewho.core import Document, InputError, Skipped
-from samewho.read.decoding import storable, text_stream
+from samewho.read.decoding import SAMPLE_BYTES, storable, text_stream
 from samewho.read.limits import DEEPEST_NESTING, MB, Allowance, Metered
 
 Item = Document | Skipped
@@ -104,7 +104,8 @@ class Source:
         """What this file holds: a member with a name, or its own content without the compression."""
         if self.depth >= DEEPEST_NESTING:
             raise InputError(f"it is nested deeper than the limit of {DEEPEST_NESTING}; unpack it and give the result")
-        inner = replace(self, stream=io.BufferedReader(Metered(stream, self.allowance)), depth=self.depth + 1)
+        metered = io.BufferedReader(Metered(stream, self.allowance), SAMPLE_BYTES)
+        inner = replace(self, stream=metered, depth=self.depth + 1)
         return inner.part(member) if member else inner
 
     def part(self, name: str) -> "Source":

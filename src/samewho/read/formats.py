@@ -86,15 +86,15 @@ def _format(source: Source, named: bool) -> FileFormat:
     raise InputError(f"not a kind of file that samewho reads ({READABLE})")
 
 
-def read(source: Source, *, named: bool = False) -> Iterator[Item]:
+def read(source: Source, *, named: bool = False, format: FileFormat | None = None) -> Iterator[Item]:
     """What cannot be read is yielded as skipped. A file that the user `named` may have any extension."""
-    format, found, begun = None, None, False
+    found, begun = None, False
     try:
         while unpack := next((u for mark, u in _COMPRESSIONS.items() if re.match(mark, source.opening)), None):
             source = source.unpacked(unpack(source.stream))  # type: ignore[operator]
         if _STORE.match(source.opening) and not named:
             return
-        format = _format(source, named)
+        format = format or _format(source, named)
         module, function = format.reader.split(".")
         for found in getattr(import_module(f"samewho.read.{module}"), function)(source):
             begun = begun or not isinstance(found, Skipped)

@@ -16,6 +16,11 @@ LARGEST_PAGE = 50 * MB
 LARGEST_MAIL = 200 * MB
 LARGEST_DOCX_XML = 200 * MB
 LARGEST_SHARED_STRINGS = 1000 * MB
+# Pages of prose pass the longest text well before this.
+MOST_PAGES = 20_000
+# What a native library may take: seconds for one page, sheet or other step, and memory, which only Linux enforces.
+LONGEST_STEP = 120
+MOST_MEMORY = 4000 * MB
 # Archives, compression and attachments, one inside another.
 DEEPEST_NESTING = 10
 # Prose shrinks to a third and repetitive markup to a fiftieth. Only padding comes near deflate's own limit of 1,032.

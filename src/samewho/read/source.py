@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import IO, Any, TextIO, TypedDict
 
 from samewho.core import Document, InputError, Skipped
@@ -21,6 +22,8 @@ Extract = tuple[str, Mapping[str, Any]]
 
 # Enough of a file's start to tell its kind.
 OPENING = 4096
+# Raise it when a reader finds other text in the same file, so that stored texts are extracted again.
+EXTRACTION = 1
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -100,6 +103,17 @@ class Source:
             copy.seek(0)
             yield copy
 
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """An absolute path to its bytes, for another process."""
+        if self.name and self.stream.seekable():
+            yield Path(self.stream.name).resolve()
+            return
+        with tempfile.TemporaryDirectory(prefix="samewho-", ignore_cleanup_errors=True) as folder:
+            with Path(folder, "copy").open("wb") as copy:
+                shutil.copyfileobj(self.stream, copy)
+            yield Path(folder, "copy")
+
     def unpacked(self, stream: IO[bytes] | io.BufferedIOBase, member: str = "") -> "Source":
         """What this file holds: a member with a name, or its own content without the compression."""
         if self.depth >= DEEPEST_NESTING:
@@ -125,8 +139,9 @@ class Source:
         while chunk := content.read(MB):
             checksum.update(chunk)
         content.seek(0)
+        stamp = {"sha256": checksum.hexdigest(), "extraction": EXTRACTION}
         stored = None if self.reading.encoding else self.recall(self.reading.prefix + self.name)
-        if stored and stored.metadata.get("sha256") == checksum.hexdigest():
+        if stored and stamp.items() <= stored.metadata.items():
             return self.document(stored.text, stored.metadata)
         text, metadata = extract()
-        return self.document(text, {**metadata, "sha256": checksum.hexdigest()})
+        return self.document(text, {**metadata, **stamp})

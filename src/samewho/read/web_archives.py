@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from email.message import Message
 from typing import Any
 
+import brotli
 from warcio.archiveiterator import ArchiveIterator
 
 from samewho.core import Document, Skipped, StoreError
-from samewho.read.decoding import decode
-from samewho.read.formats import WARC, reason
+from samewho.read.decoding import decode, refuse_binary
+from samewho.read.formats import PDF, WARC, read, reason
 from samewho.read.limits import LARGEST_PAGE, ExpansionError, at_most
-from samewho.read.pdf import read_pdf
 from samewho.read.source import Item, Source
 from samewho.read.web_pages import page
 
@@ -44,16 +45,30 @@ def read_warc(source: Source) -> Iterator[Item]:
         except (ExpansionError, StoreError, EOFError):
             raise
         except Exception as error:  # One bad page does not end the crawl.
-            yield Skipped(capture.name, reason(error, WARC._replace(label="what its header says", extra="all")))
+            yield Skipped(capture.name, reason(error, WARC._replace(label="what its header says")))
 
 
 def _payload(source: Source, record: Any, header: Message, url: str) -> Iterator[Item]:
-    data = at_most(record.content_stream(), LARGEST_PAGE, "a record of a web archive")
+    data = _content(record)
     if getattr(record.raw_stream, "limit", 0) and not record.raw_stream.read() and record.raw_stream.limit:
         raise EOFError(f"it ends within {url}")
     if header.get_content_type() in _PAGES:
         yield page(source, data, header.get_content_charset(), url)
     elif header.get_content_type() == "text/plain":
-        yield source.document(decode(data, source.reading.encoding, header.get_content_charset()))
+        text = decode(data, source.reading.encoding, header.get_content_charset())
+        refuse_binary(text)
+        yield source.document(text)
     else:
-        yield from read_pdf(source.unpacked(io.BytesIO(data)))
+        yield from read(source.unpacked(io.BytesIO(data)), format=PDF)
+
+
+def _content(record: Any) -> bytes:
+    """warcio's own support for Brotli puts no bound on what a record unpacks to."""
+    http, what = record.http_headers, "a record of a web archive"
+    if not http or http.get_header("Content-Encoding", "").strip().lower() != "br":
+        return at_most(record.content_stream(), LARGEST_PAGE, what)
+    http.remove_header("Content-Encoding")
+    data = at_most(record.content_stream(), LARGEST_PAGE, what)
+    with suppress(brotli.error):  # Some crawlers store the page unpacked, under the headers that it came with.
+        data = brotli.Decompressor().process(data, output_buffer_limit=LARGEST_PAGE + 1)
+    return at_most(io.BytesIO(data), LARGEST_PAGE, what)

@@ -11,11 +11,13 @@ from types import ModuleType
 from samewho.core import Document, InputError
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.limits import LARGEST_PAGE, at_most
+from samewho.read.main_part import keep_main_part
+from samewho.read.markup import all_text as all_text
 from samewho.read.source import Extract, Source
 
 _CHARSET = re.compile(rb"""<(?:meta\s[^<>]{0,300}?charset|\?xml\s[^<>]{0,100}?encoding)\s*=\s*["']?([\w:-]+)""", re.I)
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
-_BLOCKS = "p div br li tr td th h1 h2 h3 h4 h5 h6 blockquote pre section article dt dd".split()
+_NO_TEXT = "the page has no text; if scripts draw it, save it from a browser as a complete page"
 
 
 def read_html(source: Source) -> Iterator[Document]:
@@ -49,25 +51,14 @@ def _whole(html: str) -> str:
 def _article(html: str, url: str | None) -> Extract:
     trafilatura = _trafilatura()
     tree = trafilatura.load_html(_whole(html))
-    article = None if tree is None else trafilatura.bare_extraction(tree, url=url, include_comments=False)
-    text = getattr(article, "text", None)
-    if tree is None or not text:
-        raise InputError("the page has no text; if scripts draw it, save it from a browser as a complete page")
+    if tree is None:
+        raise InputError(_NO_TEXT)
     # The extensive search for a date guesses one from any year in the page.
     about = trafilatura.extract_metadata(tree, url, extensive=False)
+    keep_main_part(tree)
+    text = getattr(trafilatura.bare_extraction(tree, url=url, include_comments=False), "text", None)
+    if not text:
+        raise InputError(_NO_TEXT)
     metadata = {"title": about.title, "author": about.author, "date": about.date, "url": url or about.url}
     # A blank line, so that no later stage takes two short paragraphs for one wrapped line.
     return re.sub(r"\s*\n\s*", "\n\n", text), metadata
-
-
-def all_text(html: str) -> str:
-    """Everything that a reader would see. An e-mail has no boilerplate to remove."""
-    tree = _trafilatura().load_html(_whole(html))
-    if tree is None:
-        return ""
-    for hidden in tree.xpath("//head|//script|//style"):
-        hidden.drop_tree()
-    for block in tree.iter(*_BLOCKS):
-        block.text, block.tail = "\u2029" + (block.text or ""), "\u2029" + (block.tail or "")
-    paragraphs = (" ".join(paragraph.split()) for paragraph in tree.text_content().split("\u2029"))
-    return "\n\n".join(filter(None, paragraphs))

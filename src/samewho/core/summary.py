@@ -90,6 +90,8 @@ class Summary:
     disputed: bool = False
     team: bool = False
     link: Link | None = None
+    # Whether it begins on a page whose text is OCR's, so that its name may be misread.
+    by_ocr: bool = False
     addresses: tuple[str, ...] = ()
     passages: tuple[Passage, ...] = ()
 

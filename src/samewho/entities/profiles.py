@@ -13,6 +13,8 @@ from samewho.names import looks_personal, normal_form
 MOST_KEYPHRASES = 8
 # A digit between two letters is a scanner's slip.
 _SLIP = re.compile(r"[a-z]\d[a-z]")
+# A typed name is likelier to be right than one that OCR read, but a typed surname does not outvote a full name.
+_TYPED_WEIGHT = 3
 # A description says more of who someone is than a name that occurs nearby.
 _DESCRIPTION_WEIGHT = 3.0
 # Among this many documents, what only one says is an accident.
@@ -71,9 +73,8 @@ def display_name(summaries: Sequence[Summary], spellings: Counter[str]) -> str:
     for summary in summaries:
         # A document that gives a surname or an acronym alone does not say that there is no fuller name.
         full = " " in summary.name or not (summary.type == "PER" or summary.name.isupper())
-        votes[normal_form(summary.name)] += (
-            0 if summary.adjective or "@" in summary.name else 4 if full and not _SLIP.search(summary.name) else 1
-        )
+        vote = 0 if summary.adjective or "@" in summary.name else 4 if full and not _SLIP.search(summary.name) else 1
+        votes[normal_form(summary.name)] += vote if summary.by_ocr else _TYPED_WEIGHT * vote
     form = votes.most_common(1)[0][0]
     if any(summary.name.isupper() and normal_form(summary.name) == form for summary in summaries):
         # An acronym is spelt out, unless hardly anyone does so.

@@ -10,6 +10,7 @@ from samewho.chains.models import ChainModel
 from samewho.chains.resolver import Resolved, resolve_chains
 from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings
 from samewho.core.summary import Context
+from samewho.entities.scanned import ocr_pages, summarise_scanned
 from samewho.entities.summaries import summarise, with_countries
 from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
@@ -91,5 +92,8 @@ class Analyser:
             published=self.settings.chains == "skipcor",
             given=document.mentions if self.settings.given_mentions else None,
         )
-        context = Context(parse.terms, summarise(document.id, parse.lang, resolved.chains))
+        if ocr_pages(document):
+            context = Context(parse.terms, summarise_scanned(document, parse.lang, resolved.chains))
+        else:
+            context = Context(parse.terms, summarise(document.id, parse.lang, resolved.chains))
         return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context)

@@ -12,6 +12,7 @@ from samewho.entities.clustering import cluster
 from samewho.papers.crocs import cluster_as_published
 from samewho.pipeline.incremental import extended, to_compare
 from samewho.pipeline.joins import PairedNames, join_by_address, join_short_forms
+from samewho.pipeline.misread_names import MisreadNames
 from samewho.pipeline.name_graph import keys_are_current, start_afresh, update_links
 from samewho.pipeline.naming import name_entities
 from samewho.pipeline.revisions import apply_revisions
@@ -51,7 +52,7 @@ def update_clusters(stage: Stage) -> set[int]:
 
 
 def _by_default(stage: Stage, paired: PairedNames) -> set[int]:
-    names = stage.store.names
+    names, misread = stage.store.names, MisreadNames(stage.store)
     pending = names.pending()
     variants, shorts = names.related(pending, "variant"), names.related(pending, "long")
     update_links(stage.store, stage.workers, pending)
@@ -59,10 +60,16 @@ def _by_default(stage: Stage, paired: PairedNames) -> set[int]:
     _cluster_blocks(stage, blocks, afresh=False)
     clustered = {name for block in blocks for name in block}
     asking = reach(
-        clustered | shorts | names.related(clustered, "long"),
-        lambda found: names.related(found, "variant") | paired.partners(found) | {*stage.store.addresses.partners(found)},
+        clustered | shorts | names.related(clustered, "long") | misread.partners(set(pending)),
+        lambda found: (
+            names.related(found, "variant")
+            | paired.partners(found)
+            | misread.partners(found)
+            | {*stage.store.addresses.partners(found)}
+        ),
     )
     join_short_forms(stage, names.blocks(asking))
+    misread.join(stage, asking)
     join_by_address(stage.store, asking)
     return asking
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from samewho.core import Document, InputError, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.core.batches import batched
+from samewho.entities.scanned import ocr_pages
 from samewho.language.identify import foreign_language
 from samewho.names import normal_form
 from samewho.pipeline.analysis import Analyser, with_language
@@ -23,6 +24,7 @@ from samewho.pipeline.sources import Sources
 from samewho.pipeline.stored_settings import analysis_inputs
 from samewho.pipeline.workers import Runner
 from samewho.read.inputs import Reader
+from samewho.read.recognition import PageKey
 from samewho.read.records import with_own_mentions
 from samewho.store import Store
 from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis
@@ -34,6 +36,8 @@ BATCH_CHARACTERS = 30_000
 _OVERHEAD = 500
 # A note names no more documents than this.
 _MOST_NAMED = 50
+# These take minutes, in which a long scan shows no other progress.
+_PAGES_A_NOTE = 100
 
 # One for documents whose mentions are given, and one for the rest.
 analyser = lru_cache(maxsize=2)(Analyser)
@@ -104,9 +108,12 @@ class Ingest:
         self._places: dict[tuple[str, str], str] = {}
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped_files: list[str | None] = []
+        self._pages_by_ocr = 0
 
     def run(self, reader: Reader, workers: Runner) -> Report:
         reader.recall, reader.recall_texts = self._stored, self.store.versions.texts_from
+        reader.recognition.map, reader.recognition.recall = workers.map, self.store.scans.text
+        reader.recognition.keep = self._keep_page
         self.progress.stage("Reading", "words", reader.total)
         rows = Rows(self.store, self._sources)
         self._analyse(self._fresh(rows.with_places(reader)), workers, lambda: reader.position)
@@ -119,6 +126,13 @@ class Ingest:
 
     def _stored(self, id: str) -> Document | None:
         return self.store.versions.analysis(id).document if self.store.versions.latest(id) else None
+
+    def _keep_page(self, page: PageKey, text: str) -> None:
+        """Each commits by itself, so an interrupted run loses no OCR."""
+        self.store.scans.keep(page, text)
+        self._pages_by_ocr += 1
+        if self._pages_by_ocr % _PAGES_A_NOTE == 0:
+            self.progress.note(f"OCR has read {self._pages_by_ocr:,} scanned pages so far")
 
     def _note_absent(self, ids: list[str]) -> None:
         self.report.absent = ids
@@ -167,7 +181,8 @@ class Ingest:
         self._analyse(jobs(), workers, lambda: self.report.updated - before)
 
     def _digest(self, document: Document, given: str | None) -> bytes:
-        return hashlib.blake2b(f"{self._inputs}\n{given}\n{document.text}".encode(), digest_size=16).digest()
+        scanned = f"{sorted(pages)}{document.metadata.get('page_starts')}" if (pages := ocr_pages(document)) else ""
+        return hashlib.blake2b(f"{self._inputs}\n{given}{scanned}\n{document.text}".encode(), digest_size=16).digest()
 
     def _fresh(self, items: Iterable[tuple[Document | Skipped, str | None]]) -> Iterator[_Job]:
         for item, place in items:

@@ -35,7 +35,7 @@ def _number(sample: PackedSample) -> int:
     return members[0].number
 
 
-class _Clusters:
+class ClustersOfNames:
     """The clusters that hold some names, read at once."""
 
     def __init__(self, store: Store, names: Collection[int]) -> None:
@@ -59,7 +59,7 @@ def candidate_owners(store: Store, blocks: list[list[int]]) -> list[tuple[list[l
     for name, other in store.names.links(home, "short"):
         if home.get(other) != home[name]:
             longer.setdefault(home[name], set()).add(other)
-    clusters = _Clusters(store, {name for n, names in longer.items() for name in (*names, *blocks[n])})
+    clusters = ClustersOfNames(store, {name for n, names in longer.items() for name in (*names, *blocks[n])})
     sides = ((clusters.of(blocks[n]), clusters.largest(clusters.of(names))) for n, names in longer.items())
     summaries = clusters.summaries
     return [([summaries[c] for c in shorts], [summaries[c] for c in owners]) for shorts, owners in sides]
@@ -112,7 +112,7 @@ class PairedNames:
         """
         store, joins = stage.store, []
         pairs = [pair for pair in self._pairs if any(self._numbers[name] in names for name in pair)]
-        clusters = _Clusters(store, {self._numbers[name] for pair in pairs for name in pair})
+        clusters = ClustersOfNames(store, {self._numbers[name] for pair in pairs for name in pair})
         kb_ids = store.clusters.kb_ids(clusters.summaries)
         for pair in pairs:
             bearers = {name: self._bearers(store, name, clusters) for name in pair}
@@ -128,7 +128,7 @@ class PairedNames:
                     joins.append((cluster, owners[n], 1.0))
         store.clusters.rejoin(joins)
 
-    def _bearers(self, store: Store, name: str, clusters: _Clusters) -> list[int]:
+    def _bearers(self, store: Store, name: str, clusters: ClustersOfNames) -> list[int]:
         """Mr Blair and Mrs Blair share a key. Where the corpus spells a name as the user did, only that counts."""
         found = clusters.of([self._numbers[name]])
         loaded = (store.clusters.load(clusters.summaries[cluster], contexts=False) for cluster in found)

@@ -160,6 +160,7 @@ def find_people(name: str, reader: Reader, settings: Settings, progress: Progres
     name, parsed = storable(name), PASSAGES * (BEFORE + AFTER)
     batches = batched(_documents(reader, progress), lambda d: min(len(d.text), parsed) + 100, BATCH_CHARACTERS)
     with Workers(settings.jobs) as workers:
+        reader.recognition.map = workers.map
         found = workers.map(partial(analyse_around, name, settings), batches)
         return people_among([analysis for analyses in found for analysis in analyses], settings)
 

@@ -33,6 +33,7 @@ DOCX = FileFormat("DOCX", "office.read_docx", ".docx", "office")
 HTML = FileFormat("HTML", "web_pages.read_html", ".html .htm .xhtml .shtml", "html")
 WARC = FileFormat("WARC", "web_archives.read_warc", ".warc .wet", "html")
 PDF = FileFormat("PDF", "pdf.read_pdf", ".pdf", "pdf")
+IMAGE = FileFormat("image", "images.read_image", ".png .jpg .jpeg .jfif .tif .tiff", "ocr")
 MAIL = FileFormat("e-mail", "mime.read_mail", ".eml", "html")
 MBOX = FileFormat("mbox", "mime.read_mbox", ".mbox .mbx", "html")
 MSG = FileFormat("MSG", "outlook.read_msg", ".msg", "outlook")
@@ -40,7 +41,7 @@ PST = FileFormat("PST", "pst.read_pst", ".pst .ost", "outlook")
 CONLL = FileFormat("CoNLL", "plain.read_conll_file", ".conllu .conll")
 ZIP = FileFormat("zip", "archives.read_zip", ".zip")
 TAR = FileFormat("tar", "archives.read_tar", ".tar .tgz")
-FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, MBOX, MSG, PST, CONLL, ZIP, TAR)
+FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, IMAGE, MAIL, MBOX, MSG, PST, CONLL, ZIP, TAR)
 READABLE = ", ".join(format.label for format in FORMATS)
 
 # The line before each message of an mbox: "From", a sender and mostly a time.
@@ -54,6 +55,7 @@ _COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\
 _COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
 # These marks overrule a file's name.
 _MARKS = {rb"%PDF-\d": PDF, rb"(?s)!BDN.{4}S[MO]": PST, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
+_MARKS[rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]"] = IMAGE
 # These are asked only where the name says nothing.
 _OPENINGS = {
     r"PK\x03\x04": ZIP,

@@ -14,6 +14,7 @@ from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import SAMPLE_BYTES, storable
 from samewho.read.formats import READABLE, is_clutter, read, reason
 from samewho.read.limits import LONGEST_PATH, LONGEST_TEXT, TOO_LONG, Allowance
+from samewho.read.recognition import Recognition
 from samewho.read.records import from_record
 from samewho.read.source import Item, Reading, ReadingOptions, Source, content_id, tidy_name
 
@@ -81,6 +82,7 @@ class Reader:
         self.reading = Reading(given_mentions=given_mentions, **options)
         self.recall: Callable[[str], Document | None] = lambda _: None
         self.recall_texts: Callable[[str], Iterable[tuple[str, str]]] = lambda _: ()
+        self.recognition = Recognition()
         self.total: int | None = None
         alone = isinstance(inputs, list | tuple) and len(inputs) == 1
         self._items: Iterable[Input | _File] = (each for item in inputs for each in self._expand(item, alone))
@@ -111,9 +113,12 @@ class Reader:
         return self._done + (stream.tell() if stream and not stream.closed and stream.seekable() else 0)
 
     def __iter__(self) -> Iterator[Item]:
+        for found in self.recognition.completing(self._found()):
+            yield self._finished(found) if isinstance(found, Document) else found
+
+    def _found(self) -> Iterator[Item]:
         for number, item in enumerate(self._items, 1):
-            for found in self._file(*item) if isinstance(item, _File) else [self._value(item, number)]:
-                yield self._finished(found) if isinstance(found, Document) else found
+            yield from self._file(*item) if isinstance(item, _File) else [self._value(item, number)]
             self._stream = None
             self._done += _size(item)
 

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 # The status with which faulthandler's watchdog ends a process.
 _TIMED_OUT = 1
+# OpenBLAS would reserve memory for a thread on each core, and ONNX Runtime would report its use to Microsoft.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"}
 
 # Starting a process costs more than reading most files, so each is used again. Readers may nest, and need several.
 _idle: list[subprocess.Popen[bytes]] = []
@@ -69,7 +71,7 @@ def _process() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        env={**os.environ, **_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
     )
 
 

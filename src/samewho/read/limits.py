@@ -18,6 +18,9 @@ LARGEST_DOCX_XML = 200 * MB
 LARGEST_SHARED_STRINGS = 1000 * MB
 # Pages of prose pass the longest text well before this.
 MOST_PAGES = 20_000
+# For OCR: the pages of one file, which take half a day of one core, and the pixels of one image, above any phone's.
+MOST_SCANNED_PAGES = 5_000
+MOST_PIXELS = 250_000_000
 # What a native library may take: seconds for one page, sheet or other step, and memory, which only Linux enforces.
 LONGEST_STEP = 120
 MOST_MEMORY = 4000 * MB

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from statistics import median_low
+from typing import Any
 
 import pypdfium2
 from pypdfium2 import raw
@@ -15,6 +17,8 @@ from pypdfium2 import raw
 from samewho.core import InputError
 from samewho.read.limits import MOST_PAGES
 from samewho.read.page_layout import Field, Word, arrange
+from samewho.read.pages import PrintedPage
+from samewho.read.pdf_scans import is_garbled, is_hidden, is_scan
 from samewho.read.printed_lines import BREAK
 
 _DATE = re.compile(r"D:(\d{4})(\d\d)(\d\d)")
@@ -27,14 +31,11 @@ _SUPERSCRIPTS = str.maketrans("0123456789-–−", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 _MARK_SIZE, _LEAST_RISE, _MOST_RISE = 0.85, 0.15, 0.7
 # Half of the narrowest space.
 _TOUCHING = 0.1
+# In a line that is set so tight that its spaces are narrower than this, PDFium misses some.
+_TIGHT_SPACE = 0.18
 _TYPED_FIELDS = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 # A link's text describes it, and a pop-up repeats its parent's.
 _NO_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WIDGET)
-
-
-class PrintedPage(NamedTuple):
-    text: str
-    is_scan: bool
 
 
 def _opened(path: Path) -> Any:
@@ -58,9 +59,12 @@ def contents(path: Path) -> Iterator[dict[str, Any] | PrintedPage]:
         for number in range(len(pdf)):
             with closing(pdf[number]) as page, closing(page.get_textpage()) as content:
                 fields, comments = _annotations(page.raw, pdf.formenv)
-                text = f"\n{BREAK}".join([arrange(_Characters(content.raw).words(), fields), *comments])
-                is_scan = not any(map(str.isalpha, text)) and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-            yield PrintedPage(text, is_scan)
+                garbled = is_garbled(content.get_text_range())
+                words = [] if garbled else _Characters(content.raw).words()
+                text = f"\n{BREAK}".join([arrange(words, fields), *comments])
+                scan = garbled or is_scan(page, content)
+                printed = PrintedPage(text, scan, has_ocr_layer=not scan and is_hidden(content))
+            yield printed
 
 
 def attachments(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -118,7 +122,7 @@ class _Characters:
 
     def words(self) -> list[Word]:
         words: list[Word] = []
-        for places in self._spans():
+        for places in self._with_lost_spaces(self._spans()):
             letters = {n: self._text[n] for n in places}
             if _MARK.search("".join(letters.values())):
                 letters = self._without_marks(places, words[-1:])
@@ -138,6 +142,21 @@ class _Characters:
                 spans.append([])
             spans[-1] += range(*found.span())
         return spans
+
+    def _with_lost_spaces(self, spans: list[list[int]]) -> Iterator[list[int]]:
+        tight = [False, *(0 < self._gap(last[-1], span[0]) < _TIGHT_SPACE for last, span in pairwise(spans)), False]
+        for n, span in enumerate(spans):
+            starts = [0]
+            if len(span) > 2 and (tight[n] or tight[n + 1]):
+                gaps = [self._gap(*pair) for pair in pairwise(span)]
+                # Letters that are all spaced out are one word still.
+                least = max(median_low(gaps), 0) + _TOUCHING
+                starts += [place for place, gap in enumerate(gaps, 1) if gap > least and self._text[span[place]].isalpha()]
+            yield from (span[start:end] for start, end in pairwise([*starts, len(span)]))
+
+    def _gap(self, first: int, second: int) -> float:
+        last, next = self._glyph(first), self._glyph(second)
+        return (next.left - last.right) / (max(last.size, next.size) or 1)
 
     def _touch(self, first: int, second: int) -> bool:
         if self._text[first + 1 : second] != "\r\n":

@@ -62,6 +62,15 @@ def content_id(text: str) -> str:
     return "text-" + hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=6).hexdigest()
 
 
+def stamp_of(content: IO[bytes]) -> dict[str, Any]:
+    """The metadata that says which bytes a text came from, and by which version of the readers."""
+    checksum = hashlib.sha256()
+    while chunk := content.read(MB):
+        checksum.update(chunk)
+    content.seek(0)
+    return {"sha256": checksum.hexdigest(), "extraction": EXTRACTION}
+
+
 def tidy_name(name: str) -> str:
     """macOS decomposes the accents in file names, and an id should not depend on that."""
     return unicodedata.normalize("NFC", storable(name))
@@ -135,13 +144,15 @@ class Source:
 
     def extracted(self, content: IO[bytes], extract: Callable[[], Extract]) -> Document:
         """Extraction costs as much as analysis, so a file whose checksum is in the store is not extracted again."""
-        checksum = hashlib.sha256()
-        while chunk := content.read(MB):
-            checksum.update(chunk)
-        content.seek(0)
-        stamp = {"sha256": checksum.hexdigest(), "extraction": EXTRACTION}
+        stamp = stamp_of(content)
+        if stored := self.recalled(stamp):
+            return stored
+        text, metadata = extract()
+        return self.document(text, {**metadata, **stamp})
+
+    def recalled(self, stamp: Mapping[str, Any]) -> Document | None:
+        """This file's stored document, if it has that stamp."""
         stored = None if self.reading.encoding else self.recall(self.reading.prefix + self.name)
         if stored and stamp.items() <= stored.metadata.items():
             return self.document(stored.text, stored.metadata)
-        text, metadata = extract()
-        return self.document(text, {**metadata, **stamp})
+        return None

@@ -13,6 +13,7 @@ from samewho.store.entities import Entities
 from samewho.store.holdings import Holdings
 from samewho.store.mentions import MentionRows
 from samewho.store.names import Names
+from samewho.store.scans import Scans
 from samewho.store.versions import Versions
 
 
@@ -26,6 +27,7 @@ class Store(Database):
         self.holdings = Holdings(self)
         self.names = Names(self)
         self.addresses = Addresses(self)
+        self.scans = Scans(self)
         self.clusters = Clusters(self)
         self.entities = Entities(self)
 

@@ -68,6 +68,14 @@ class Names:
     def numbers(self, keys: Iterable[str]) -> dict[str, int]:
         return dict(self.db.execute(f"SELECT key, number FROM names WHERE key {AMONG}", listed(keys)).fetchall())
 
+    def keys(self) -> Iterator[tuple[int, str]]:
+        return iter(self.db.execute("SELECT number, key FROM names"))
+
+    def spelling(self, number: int) -> str | None:
+        """None for a name that no summary has any longer."""
+        spelling: str | None = self.db.value("SELECT spelling FROM names WHERE number = ?", number)
+        return spelling
+
     def refresh(self, numbers: Sequence[int]) -> list[tuple[StoredName | None, StoredName | None]]:
         """Elects each name's spelling and type again. Returns the old and the new where they differ."""
         db, these = self.db, listed(numbers)

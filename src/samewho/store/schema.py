@@ -166,6 +166,9 @@ MIGRATIONS = (
     CREATE TABLE addresses (address TEXT, summary INTEGER, PRIMARY KEY (address, summary)) WITHOUT ROWID;
     CREATE INDEX addresses_by_summary ON addresses (summary);
     ALTER TABLE entities ADD COLUMN addresses TEXT NOT NULL DEFAULT '[]';
+
+    CREATE TABLE ocr_pages (sha256 TEXT, page INTEGER, text TEXT NOT NULL, PRIMARY KEY (sha256, page));
+    CREATE INDEX summaries_by_ocr ON summaries (name) WHERE instr(data, '"by_ocr":true');
     """,
 )
 VERSION = len(MIGRATIONS)

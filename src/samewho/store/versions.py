@@ -18,6 +18,7 @@ from samewho.store.packing import (
     analysis_to_json,
     metadata_json,
 )
+from samewho.store.scans import Scans
 
 # The place of a record whose own id another file's record has too: this, and then that id.
 SHARED = "\n#"
@@ -66,7 +67,7 @@ class Versions:
     """A new document is written in place, above the last number that readers see. A changed one waits as a revision."""
 
     def __init__(self, database: Database) -> None:
-        self.db, self._mentions = database, MentionRows(database)
+        self.db, self._mentions, self._scans = database, MentionRows(database), Scans(database)
 
     def latest(self, id: str) -> Version | None:
         sql = """SELECT source, digest, lang, metadata FROM revisions WHERE id = ?1
@@ -191,8 +192,10 @@ class Versions:
             sql = """SELECT summary, entity FROM summaries JOIN members ON summary = number
                 WHERE document = ? AND +entity IS NOT NULL"""
             old, entities = self._edition(number), dict(db.execute(sql, number).fetchall())
+            revised = analysis_from_json(packed)
+            self._scans.forget(number, unless=revised.document.metadata.get("sha256"))
             self._clear(number, frequencies)
-            self._insert(number, analysis_from_json(packed), digest, frequencies)
+            self._insert(number, revised, digest, frequencies)
             yield Revision(id, number, old, self._edition(number), entities)
         db.execute("DELETE FROM revisions")
         self._count(frequencies)
@@ -201,6 +204,7 @@ class Versions:
         frequencies: Counter[str] = Counter()
         for id in ids:
             number = self.db.value("SELECT number FROM documents WHERE id = ?", id)
+            self._scans.forget(number)
             self._clear(number, frequencies, holdings=True)
         self._count(frequencies)
 

@@ -88,6 +88,7 @@ bench: $(VENV)/developing
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
 	$(BENCH)/limits.py
+	$(BENCH)/scans.py "$(DATA)" "$(SCRATCH)/scans"
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

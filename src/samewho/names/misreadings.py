@@ -7,7 +7,7 @@ from samewho.lexicon.name_words import fold
 
 # What looks alike in print, once it is in lower case.
 _ALIKE = str.maketrans("i1!|058", "llllosb")
-_RUN_TOGETHER = {"rn": "m", "cl": "d", "vv": "w", "c": "e"}
+_RUN_TOGETHER = {"rn": "m", "vv": "w", "c": "e", "el": "d"}
 # Shorter words are initials, numerals and acronyms, in which each character counts: "A1" is not "Al".
 _FEWEST_LETTERS = 4
 WORD = re.compile(r"[\w!|]+")

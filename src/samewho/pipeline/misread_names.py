@@ -32,7 +32,9 @@ class MisreadNames:
             typed, clusters = store.scans.typed(group), ClustersOfNames(store, group)
             doubts = {name: sum(map(may_be_misread, spelling.split())) for name, spelling in spelt.items()}
             ranked = sorted(spelt, key=lambda n: (n not in typed, doubts[n], -self._uses.get(n, 0), spelt[n]))
-            for slip in (name for name in ranked[1:] if name not in typed and is_misread(spelt[name], spelt[ranked[0]])):
+            for slip in (
+                name for name in ranked[1:] if name not in typed and is_misread(spelt[name], spelt[ranked[0]])
+            ):
                 owners = clusters.largest(clusters.of(ranked[:1]))
                 for own in clusters.of([slip]):
                     if own not in owners and store.scans.all_by_ocr(clusters.summaries[own]):

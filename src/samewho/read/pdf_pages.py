@@ -151,7 +151,9 @@ class _Characters:
                 gaps = [self._gap(*pair) for pair in pairwise(span)]
                 # Letters that are all spaced out are one word still.
                 least = max(median_low(gaps), 0) + _TOUCHING
-                starts += [place for place, gap in enumerate(gaps, 1) if gap > least and self._text[span[place]].isalpha()]
+                starts += [
+                    place for place, gap in enumerate(gaps, 1) if gap > least and self._text[span[place]].isalpha()
+                ]
             yield from (span[start:end] for start, end in pairwise([*starts, len(span)]))
 
     def _gap(self, first: int, second: int) -> float:

@@ -15,8 +15,10 @@ _EMS, _PADDING = 1.3, 0.25
 _OTHER_SIZE = 1.5
 # Lines whose middles differ by less than this share of their height are in one row.
 _SAME_ROW = 0.4
-# A column of prose has this many words a line, and this share of its lines go on with a sentence.
-_PROSE_WORDS, _CONTINUING = 3, 0.25
+# A column of prose has this many rows and words a row, and this share of its rows go on with a sentence.
+_PROSE_ROWS, _PROSE_WORDS, _CONTINUING = 3, 2, 0.25
+# A column of no more words a row than this has no room for a table.
+_NARROW_WORDS = 6
 
 
 class Line(NamedTuple):
@@ -39,7 +41,7 @@ def text_of(lines: Sequence[Line]) -> str:
         return ""
     level = sorted((_trimmed(line) for line in lines if not line.sideways), key=lambda line: line.middle)
     usual = median(line.height for line in level) if level else 0
-    words = [word for block in _blocks(level) for row in _rows(block) for word in _words(row, usual)]
+    words = [word for row in _in_order(level) for word in _words(row, usual)]
     return f"\n{BREAK}".join([arrange(words), *(line.text for line in lines if line.sideways)])
 
 
@@ -48,40 +50,53 @@ def _trimmed(line: Line) -> Line:
     return line._replace(left=line.left + spare, right=line.right - spare)
 
 
+def _words_a_row(rows: Sequence[Sequence[Line]]) -> float:
+    return median(sum(len(line.text.split()) for line in row) for row in rows)
+
+
 def _is_prose(lines: Sequence[Line]) -> bool:
-    continuing = sum(line.text[0].islower() for line in lines)
-    return continuing > _CONTINUING * len(lines) and median(len(line.text.split()) for line in lines) >= _PROSE_WORDS
+    rows = _rows(lines)
+    continuing = sum(row[0].text[0].islower() for row in rows)
+    return len(rows) >= _PROSE_ROWS and continuing > _CONTINUING * len(rows) and _words_a_row(rows) >= _PROSE_WORDS
 
 
 def _gutter(lines: Sequence[Line]) -> float | None:
-    """The place that most often lies between two lines which stand side by side."""
+    """Of the places that lie between lines which stand side by side, the one that most do so and fewest cross."""
     gaps = []
     for line in lines:
-        beside = [
-            other.left for other in lines if other.left > line.right and abs(other.middle - line.middle) < line.height
-        ]
-        if beside:
+        near = (other.left for other in lines if abs(other.middle - line.middle) < line.height)
+        if beside := [left for left in near if left > line.right]:
             gaps.append((line.right, min(beside)))
-    places = [(left + 3 * right) / 4 for left, right in gaps]
-    return max(places, key=lambda place: sum(left < place < right for left, right in gaps), default=None)
+
+    def fitness(place: float) -> int:
+        return sum(left < place < right for left, right in gaps) - sum(line.left < place < line.right for line in lines)
+
+    return max(((left + 3 * right) / 4 for left, right in gaps), key=fitness, default=None)
 
 
-def _blocks(lines: list[Line]) -> Iterator[list[Line]]:
-    """A line that crosses the gutter, such as a headline, ends the columns above it."""
-    gutter = _gutter(lines)
-    if gutter is None:
-        yield lines
-        return
-    rest: list[Line] = []
-    for crossing, group in groupby(lines, lambda line: line.left < gutter < line.right):
+def _in_order(lines: list[Line], *, in_column: bool = False) -> Iterator[list[Line]]:
+    """The rows. A line that crosses the gutter, such as a headline, ends the columns above it."""
+    gutter, rest = _gutter(lines), list[Line]()
+    for crossing, group in groupby(lines, lambda line: gutter is None or line.left < gutter < line.right):
         band = list(group)
-        left, right = [line for line in band if line.right <= gutter], [line for line in band if line.left >= gutter]
+        left = [line for line in band if gutter is not None and line.right <= gutter]
+        right = [line for line in band if gutter is not None and line.left >= gutter]
         if not crossing and _is_prose(left) and _is_prose(right):
-            yield from [rest, *_blocks(left), *_blocks(right)]
+            yield from _whole_rows(rest, in_column)
+            yield from _in_order(left, in_column=True)
+            yield from _in_order(right, in_column=True)
             rest = []
         else:
             rest += band
-    yield rest
+    yield from _whole_rows(rest, in_column)
+
+
+def _whole_rows(lines: Sequence[Line], in_column: bool) -> list[list[Line]]:
+    """Justifying a narrow column sets its words so far apart that OCR finds each by itself."""
+    rows = _rows(lines)
+    if not (in_column and rows and _words_a_row(rows) <= _NARROW_WORDS):
+        return rows
+    return [[row[0]._replace(text=" ".join(line.text for line in row), right=row[-1].right)] for row in rows]
 
 
 def _rows(lines: Sequence[Line]) -> list[list[Line]]:
@@ -90,12 +105,12 @@ def _rows(lines: Sequence[Line]) -> list[list[Line]]:
         if not rows or line.middle - rows[-1][0].middle > _SAME_ROW * line.height:
             rows.append([])
         rows[-1].append(line)
-    return rows
+    return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
 def _words(row: Sequence[Line], usual_height: float) -> Iterator[Word]:
     """OCR places lines only, so each character gets an equal share of its line."""
-    for line in sorted(row, key=lambda line: line.left):
+    for line in row:
         is_usual = usual_height / _OTHER_SIZE < line.height < usual_height * _OTHER_SIZE
         size, step = (usual_height if is_usual else line.height) / _EMS, (line.right - line.left) / len(line.text)
         for word in re.finditer(r"\S+", line.text):

@@ -35,7 +35,9 @@ class Scans:
 
     def typed(self, names: Iterable[int]) -> set[int]:
         """Those of these names that also occur in text which is not OCR's."""
-        return set(self.db.column(f"SELECT DISTINCT name FROM summaries WHERE name {AMONG} AND NOT {_BY_OCR}", listed(names)))
+        return set(
+            self.db.column(f"SELECT DISTINCT name FROM summaries WHERE name {AMONG} AND NOT {_BY_OCR}", listed(names))
+        )
 
     def all_by_ocr(self, summaries: Iterable[int]) -> bool:
         return not self.db.value(f"SELECT 1 FROM summaries WHERE number {AMONG} AND NOT {_BY_OCR}", listed(summaries))

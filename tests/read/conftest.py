@@ -19,23 +19,23 @@ def read(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def make_pdf():
-    """Each page is a list of lines, or None for a scanned one."""
+    """Each page is a list of lines, its own operators, or None for an image with no text."""
 
-    def make(pages, *, encrypted=False):
+    def make(pages, *, encrypted=False, annotations=()):
         objects = [
-            "<< /Type /Catalog /Pages 2 0 R >>",
+            f"<< /Type /Catalog /Pages 2 0 R {'/AcroForm << /Fields [] >>' * bool(annotations)} >>",
             f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{6 + 2 * n} 0 R' for n in range(len(pages)))}] >>",
             "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
             "<< /Title (Annual report) /CreationDate (D:20190304120000Z) >>",
             f"<< /Filter /Standard /V 1 /R 2 /P -4 /O ({'o' * 32}) /U ({'u' * 32}) >>",
         ]
         for lines in pages:
-            content = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-            if lines is not None:
+            content = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI" if lines is None else lines
+            if isinstance(lines, list):
                 content = "BT /F 11 Tf 14 TL 60 750 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
             objects += [
                 f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {len(objects) + 2} 0 R "
-                "/Resources << /Font << /F 3 0 R >> >> >>",
+                f"/Resources << /Font << /F 3 0 R >> >> /Annots [{' '.join(annotations)}] >>",
                 f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
             ]
         body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

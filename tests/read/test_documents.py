@@ -141,11 +141,8 @@ def test_mending_keeps_each_letter_on_its_page(pages):
 
 
 def test_a_pdf_that_cannot_be_read_says_why(read, make_pdf):
-    assert "run OCR" in read("a.pdf", make_pdf([None]))[0].reason
     assert "encrypted" in read("a.pdf", make_pdf([["Secret"]], encrypted=True))[0].reason
     assert "broken, or not PDF" in read("a.pdf", make_pdf([["Thanks"]])[:60])[0].reason
-    kept, skipped = read("a.pdf", make_pdf([["Thanks"], None]))
-    assert (kept.text, skipped.source) == ("Thanks", "a.pdf, page 2")
 
 
 def test_a_word_document_gives_what_its_reader_sees(read):

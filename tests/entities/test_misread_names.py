@@ -62,7 +62,11 @@ def test_the_twin_may_come_later_and_may_go(tmp_path):
 
 def test_a_misread_namesake_goes_where_the_right_name_would(tmp_path):
     cricket = "[{}] bowled forty overs for Yorkshire at Headingley, and took six wickets against Lancashire."
-    others = [record(f"{id}{n}", f"{text.format('John Smith')} Page {n}.") for id, text in (("a", STORY), ("b", cricket)) for n in range(2)]
+    others = [
+        record(f"{id}{n}", f"{text.format('John Smith')} Page {n}.")
+        for id, text in (("a", STORY), ("b", cricket))
+        for n in range(2)
+    ]
     groups = []
     for name in ("John Smith", "John Srnlth"):
         with resolve([*others, record("c", cricket.format(name), scanned=True)], tmp_path / f"{name}.db") as corpus:

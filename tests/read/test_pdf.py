@@ -33,7 +33,10 @@ def test_each_cell_of_a_table_stands_apart(read, make_pdf, turn):
 
 def test_a_name_that_wraps_in_its_cell_stays_whole(read, make_pdf):
     page = at(60, 700, "Tidewater Ferry") + at(60, 687, "Lines") + at(160, 700, "Bristol") + at(60, 670, "Pellam Foods")
-    assert paragraphs(read("a.pdf", make_pdf([page + at(160, 670, "York")])))[:2] == ["Tidewater Ferry Lines", "Bristol"]
+    assert paragraphs(read("a.pdf", make_pdf([page + at(160, 670, "York")])))[:2] == [
+        "Tidewater Ferry Lines",
+        "Bristol",
+    ]
 
 
 def test_a_footnote_mark_is_dropped_and_a_power_is_kept(read, make_pdf):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sqlite3
 import struct
@@ -10,6 +11,7 @@ import zipfile
 import zlib
 from contextlib import closing
 from email.message import EmailMessage
+from operator import length_hint
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ from PIL import Image, ImageOps
 import samewho
 from samewho.read import recognition
 from samewho.read.inputs import Reader
+from samewho.read.isolation import isolated
 from samewho.read.printed_lines import mend
 from samewho.read.scan_layout import Line, text_of
 
@@ -69,7 +72,9 @@ def test_a_stamped_page_is_read_and_marked(read, scanned_pdf):
 
 def test_a_tiff_gives_each_page_whichever_way_it_lies(read, picture):
     pages = [picture(SPANISH).rotate(90, expand=True), Image.new("1", (200, 200), 1), picture(ENGLISH).rotate(180)]
-    [found] = read("a.tif", saved(picture(ENGLISH).rotate(270, expand=True), "TIFF", save_all=True, append_images=pages))
+    [found] = read(
+        "a.tif", saved(picture(ENGLISH).rotate(270, expand=True), "TIFF", save_all=True, append_images=pages)
+    )
     assert found.text.split() == f"{ENGLISH} {SPANISH} {ENGLISH}".split()
     assert (found.metadata["ocr_pages"], found.page_at(found.text.index("Inés"))) == ([1, 2, 4], 2)
 
@@ -120,6 +125,26 @@ def test_a_page_that_cannot_be_drawn_costs_no_other(read, make_pdf):
     kept, skipped = read("a.pdf", make_pdf([huge, ["Thanks"], None]))
     assert (kept.text, skipped.source) == ("Thanks", "a.pdf, page 1")
     assert "pixels" in skipped.reason
+
+
+def test_a_crash_of_ocr_costs_only_the_scan(read, picture, monkeypatch):
+    monkeypatch.setattr(recognition, "isolated", lambda *_: isolated(os.abort))
+    Path("b.txt").write_text("Thanks")
+    picture(ENGLISH).save("a.png")
+    skipped, kept = Reader([Path()])
+    assert (skipped.source, "crashed" in skipped.reason, kept.text) == ("a.png", True, "Thanks")
+
+
+def test_the_texts_after_a_scan_do_not_pile_up(tmp_path, picture):
+    picture(ENGLISH).save(tmp_path / "a.png")
+    texts = iter([tmp_path / "a.png", *["x" * 100_000] * 500])
+    reader = Reader(texts)
+    # As the workers do, this takes several tasks before it gives a result.
+    reader.recognition.map = lambda function, tasks: map(function, list(tasks))
+    found = iter(reader)
+    assert next(found).text == ENGLISH
+    assert length_hint(texts) > 400
+    assert len(list(found)) == 500
 
 
 def test_a_store_keeps_each_page_until_its_document_is_removed(tmp_path, picture, pages_read):

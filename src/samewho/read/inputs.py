@@ -73,7 +73,7 @@ class Reader:
 
     `position` out of `total` tells how far it has read; `total` is None for a stream of unknown length. Whoever has a
     store sets `recall` to its look-up of a document by id, which saves extracting the text of unchanged files, and
-    `recall_texts`, by which a workbook's sheets are known again.
+    `recall_texts`, by which a workbook's sheets are known again. Scans go through `recognition`.
     """
 
     def __init__(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from samewho.core import Document, InputError, Skipped
@@ -72,7 +72,8 @@ def completed(file: PagedFile, found: Mapping[int, str], failures: Mapping[int, 
     # Without this mark, the next run tries the file again.
     about["extraction"] = None if failures else about["extraction"]
     known = {key: value for key, value in about.items() if value}
-    document = Document(id=file.id or content_id(text), text=storable(text), source=file.source, metadata=known)
+    plain = Document(**{field.name: getattr(file, field.name) for field in fields(Document)})
+    document = replace(plain, id=file.id or content_id(text), text=storable(text), metadata=known)
     return [document, *_unread(place, failures)]
 
 

@@ -41,8 +41,13 @@ def text_of(lines: Sequence[Line]) -> str:
         return ""
     level = sorted((_trimmed(line) for line in lines if not line.sideways), key=lambda line: line.middle)
     usual = median(line.height for line in level) if level else 0
-    words = [word for row in _in_order(level) for word in _words(row, usual)]
-    return f"\n{BREAK}".join([arrange(words), *(line.text for line in lines if line.sideways)])
+    text, bottom = "", 0.0
+    for rows in filter(None, _blocks(level)):
+        # A sentence may go on at the top of the next column.
+        text += "\n" if rows[0][0].middle < bottom else f"\n{BREAK}"
+        text += arrange([word for row in rows for word in _words(row, usual)])
+        bottom = rows[-1][0].middle
+    return f"\n{BREAK}".join([text.lstrip(f"\n{BREAK}"), *(line.text for line in lines if line.sideways)])
 
 
 def _trimmed(line: Line) -> Line:
@@ -74,21 +79,21 @@ def _gutter(lines: Sequence[Line]) -> float | None:
     return max(((left + 3 * right) / 4 for left, right in gaps), key=fitness, default=None)
 
 
-def _in_order(lines: list[Line], *, in_column: bool = False) -> Iterator[list[Line]]:
-    """The rows. A line that crosses the gutter, such as a headline, ends the columns above it."""
+def _blocks(lines: list[Line], *, in_column: bool = False) -> Iterator[list[list[Line]]]:
+    """The rows of each. A line that crosses the gutter, such as a headline, ends the columns above it."""
     gutter, rest = _gutter(lines), list[Line]()
     for crossing, group in groupby(lines, lambda line: gutter is None or line.left < gutter < line.right):
         band = list(group)
         left = [line for line in band if gutter is not None and line.right <= gutter]
         right = [line for line in band if gutter is not None and line.left >= gutter]
         if not crossing and _is_prose(left) and _is_prose(right):
-            yield from _whole_rows(rest, in_column)
-            yield from _in_order(left, in_column=True)
-            yield from _in_order(right, in_column=True)
+            yield _whole_rows(rest, in_column)
+            yield from _blocks(left, in_column=True)
+            yield from _blocks(right, in_column=True)
             rest = []
         else:
             rest += band
-    yield from _whole_rows(rest, in_column)
+    yield _whole_rows(rest, in_column)
 
 
 def _whole_rows(lines: Sequence[Line], in_column: bool) -> list[list[Line]]:

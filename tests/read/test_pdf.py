@@ -48,7 +48,8 @@ def test_a_footnote_mark_is_dropped_and_a_power_is_kept(read, make_pdf):
 
 
 def test_narrow_columns_give_whole_sentences(read, make_pdf):
-    lines = "One of the closest|aides of Mr Brown, Ed|Balls, said that the|board of Manchester|United had met in West|Yorkshire last July."
+    lines = "One of the closest|aides of Mr Brown, Ed|Balls, said that the|"
+    lines += "board of Manchester|United had met in West|Yorkshire last July."
     page = "".join(at(60 + 160 * (n // 3), 700 - 13 * (n % 3), line) for n, line in enumerate(lines.split("|")))
     assert paragraphs(read("a.pdf", make_pdf([page]))) == [lines.replace("|", " ")]
 
@@ -56,6 +57,11 @@ def test_narrow_columns_give_whole_sentences(read, make_pdf):
 def test_a_tightly_set_line_keeps_its_spaces(read, make_pdf):
     page = "BT /F 11 Tf 60 700 Td -1.3 Tw [(said the) -120 (banker) -120 (Daniel Moreno)] TJ ET"
     assert paragraphs(read("a.pdf", make_pdf([page]))) == ["said the banker Daniel Moreno"]
+
+
+def test_copies_of_a_page_are_each_read_whole(read, make_pdf):
+    lines = [f"and {letter * 5} more" for letter in "abcdefgh"]
+    assert paragraphs(read("a.pdf", make_pdf([lines] * 3))) == [" ".join(lines * 3)]
 
 
 def test_a_filled_form_gives_its_values_and_comments(read, make_pdf):

@@ -88,8 +88,10 @@ def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
         places = [*range(_EDGE), *range(len(page) - _EDGE, len(page))] if len(page) > 2 * _EDGE else []
         return {place: _shape(page[place]) for place in places}
 
-    counts = Counter(shape for page in pages for shape in set(edges(page).values()))
-    running = {shape for shape, count in counts.items() if count >= max(3, len(pages) / 3)}
+    # Copies of one page share their first and last lines, which are no heads for that.
+    distinct = {tuple(page[_EDGE:-_EDGE]): page for page in pages}.values()
+    counts = Counter(shape for page in distinct for shape in set(edges(page).values()))
+    running = {shape for shape, count in counts.items() if count >= max(3, len(distinct) / 3)}
     kept: list[list[str]] = []
     moved, seen = [], set[str]()
     for page in pages:

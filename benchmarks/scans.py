@@ -113,7 +113,7 @@ def main() -> None:
     for lang, count in {**counts, "both": sum(counts.values(), Counter[str]())}.items():
         intact, found = (f"{count[key] / count['names']:.1%}" for key in ("intact", "found"))
         right = count["right"] / count["words"]
-        print(f"| {lang} | {count['words']:,} | {right:.1%} | {count['names']:,} | {intact} | {found} |")
+        print(f"| {lang} | {count['words']:,} | {right:.2%} | {count['names']:,} | {intact} | {found} |")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ SLOW = (
     "tests/store/test_interruptions.py",
     "tests/web/test_browser",
     "tests/test_component.py",
+    "tests/test_correspondence.py",
     "tests/test_docs.py",
 )
 

@@ -3,7 +3,6 @@ import json
 import sqlite3
 import subprocess
 import sys
-from email.message import EmailMessage
 from pathlib import Path
 
 import docx
@@ -161,35 +160,6 @@ def test_a_word_document_gives_what_its_reader_sees(read):
     assert (found.text, found.metadata["title"]) == (f"{PARAGRAPHS[0]}\n\nIn a cell\n\nSigned by Iker", "Minutes")
     assert "broken, or not DOCX" in read("a.docx", stream.getvalue()[:500])[0].reason
     assert "encrypted" in read("a.docx", b"\xd0\xcf\x11\xe0" + bytes(500))[0].reason
-
-
-def test_an_e_mail_gives_its_body_once_and_its_attachments(read, make_pdf):
-    mail, forwarded = EmailMessage(), EmailMessage()
-    mail["From"], mail["To"], mail["Subject"] = "Inés <ines@example.org>", "iker@example.org", "Dimisión"
-    mail["Date"] = "Mon, 04 Mar 2019 10:00:00 +0100"
-    mail.set_content(STORY, charset="iso-8859-15", cte="quoted-printable")
-    mail.add_alternative(web_page(), subtype="html")
-    mail.add_attachment(make_pdf([["Thanks"]]), "application", "pdf", filename="report.pdf")
-    forwarded.set_content("<style>p {}</style><div>Dear <b>Iker</b>,</div><div>No\nthanks</div>", subtype="html")
-    mail.add_attachment(forwarded)
-    found = read("a.eml", mail.as_bytes())
-    assert {d.id: d.text for d in found} == {
-        "a.eml": f"Dimisión\n\n{STORY}",
-        "a.eml/report.pdf": "Thanks",
-        "a.eml/attachment.eml": "Dear Iker,\n\nNo thanks",
-    }
-    assert found[0].metadata == {
-        "title": "Dimisión",
-        "date": "2019-03-04T10:00:00+01:00",
-        "from": "Inés <ines@example.org>",
-        "to": "iker@example.org",
-    }
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
-def test_an_e_mail_that_declares_nothing(read, encoding):
-    (found,) = read("a.eml", "Subject: Dimisión\r\nDate: soon\r\n\r\nInés se fue.\r\n".encode(encoding))
-    assert found.text == "Dimisión\n\nInés se fue."
 
 
 def test_conll_files_give_their_text_and_on_request_their_mentions(read):

@@ -80,12 +80,14 @@ class Correspondence:
             if n is None or not (name := self._candidates[n].name) or name.type != "PER":
                 continue
             around = "".join([*parse.words[first : name.start], *parse.words[name.end : last]])
-            set_off = name.end == last or not parse.words[name.end][0].isalnum() and parse.tags[name.end] != "POS"
+            set_off = name.end == last or (not parse.words[name.end][0].isalnum() and parse.tags[name.end] != "POS")
             if place == 0 and set_off and not any(pos == "VERB" for pos in parse.pos[first + 1 : name.start]):
                 people = greeted
             else:
                 people = [message.sender] if message.sender and not any(map(str.isalnum, around)) else []
-            bearers = [own for own in map(self._candidate, people) if own >= 0 and _calls(self._name(n), self._name(own))]
+            bearers = [
+                own for own in map(self._candidate, people) if own >= 0 and _calls(self._name(n), self._name(own))
+            ]
             if len(bearers) == 1:
                 yield n, bearers[0]
 
@@ -129,4 +131,6 @@ def _between_blanks(lines: Sequence[Line]) -> list[list[Line]]:
 
 def _passage(lines: Sequence[Line], *, quoted: bool) -> Passage:
     words = re.findall(r"\w+", " ".join(line.text for line in lines))
-    return Passage(lines[0].start, lines[-1].end, hashlib.blake2b(" ".join(words).encode(), digest_size=6).hexdigest(), quoted)
+    return Passage(
+        lines[0].start, lines[-1].end, hashlib.blake2b(" ".join(words).encode(), digest_size=6).hexdigest(), quoted
+    )

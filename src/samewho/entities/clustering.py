@@ -70,7 +70,9 @@ def cluster(
     return clusters
 
 
-def _cluster(block: Sequence[Member], statistics: Statistics, lean: float, purpose: str, weights: Weights) -> list[Cluster]:
+def _cluster(
+    block: Sequence[Member], statistics: Statistics, lean: float, purpose: str, weights: Weights
+) -> list[Cluster]:
     groups = known_groups(block)
     confidences = [member.summary.link.confidence if member.summary.link else 1.0 for member in block]
 

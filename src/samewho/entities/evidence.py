@@ -67,7 +67,18 @@ def _attributes(s: Summary) -> tuple[Hashable, ...]:
         "team" if s.team else "place" if s.type == "LOC" or s.adjective or (s.link and s.link.type == "LOC") else None
     )
     country = s.within if s.within and is_a_kind(s.name, s.lang) else None
-    return link, (bool(link),), s.within.lower(), s.gender, personal, s.lang, s.document, team, country, s.addresses[:1] or None
+    return (
+        link,
+        (bool(link),),
+        s.within.lower(),
+        s.gender,
+        personal,
+        s.lang,
+        s.document,
+        team,
+        country,
+        s.addresses[:1] or None,
+    )
 
 
 def gather(

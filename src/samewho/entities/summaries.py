@@ -84,7 +84,7 @@ class _NamedThing:
         return max((chain.start <= offset, -abs(chain.start - offset)) for chain in self.chains)
 
     def admits(self, other: "_NamedThing") -> bool:
-        """Mr and Mrs Blair are two, and so are Paris, Texas and Paris, France, and two John Smiths with two addresses."""
+        """Mr and Mrs Blair are two. So are Paris, Texas and Paris, France, and John Smiths with two addresses."""
         ours, others = self.addresses, other.addresses
         if ours and others and ours.isdisjoint(others) and any(map(has_many_bearers, (self.name, other.name))):
             return False

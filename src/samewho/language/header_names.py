@@ -20,7 +20,9 @@ def mark_correspondents(parse: Parse, text: str) -> None:
         return
     labels = {token: label for start, end, label in parse.entities for token in range(start, end)}
     people = dict.fromkeys(person for message in parse.messages for person in message.correspondents)
-    names = [(*span, label) for p in people if (label := _label(parse, p, span := parse.tokens(p.start, p.end), labels))]
+    names = [
+        (*span, label) for p in people if (label := _label(parse, p, span := parse.tokens(p.start, p.end), labels))
+    ]
     plain = [parse.tokens(*listing) for message in parse.messages for listing in message.listings]
     for first, last in (span for message in parse.messages for span in _initials(parse, message)):
         names.append((first, last, "PER"))

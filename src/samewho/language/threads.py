@@ -12,7 +12,7 @@ from samewho.core import Span
 from samewho.language.correspondents import Correspondent, correspondents
 from samewho.language.header_fields import Field, Line, header_at, lines_of, without_marks
 
-# A text is an e-mail if a header begins within so many lines. Further down it may be an exhibit in someone else's words.
+# A text is an e-mail if a header begins within so many lines. Further down it may be an exhibit in another's words.
 _PREAMBLE = 5
 _LONGEST_ATTRIBUTION = 300
 _CUE = re.compile(r"(?:[\r\n]|\A)[ \t*]*(?:>|(?:from|to|de|para)\** ?:)|(?:wrote|escribió):", re.IGNORECASE)
@@ -112,7 +112,9 @@ def _attribution(lines: Sequence[Line], first: int, *, in_mail: bool) -> list[Li
         words = " ".join(line.text for line in own)
         if following and len(words) < _LONGEST_ATTRIBUTION and _WROTE.search(" " + words):
             marked = following[0].depth > own[0].depth == own[-1].depth
-            unmarked = following[0].depth == own[0].depth and dated and ("@" in words or (in_mail and ":" in words[:-1]))
+            unmarked = (
+                following[0].depth == own[0].depth and dated and ("@" in words or (in_mail and ":" in words[:-1]))
+            )
             return own if (marked or unmarked) and not own[-1].after_blank * (count - 1) else []
     return []
 

@@ -11,13 +11,13 @@ _OF_NO_ONE = frozenset(
     """abuse account accounting accounts admin administracion administration administrator alert alerts all announce
     announcement announcements atencion auto automated ayuda billing board booking bookings bounce bounces careers
     clientes comercial comms compras comunicacion contabilidad contact contacto correo customer customers
-    customerservice daemon department dept desk dev devel digest direccion directors discuss donotreply editor editorial
-    enquiries equipo events everyone facturacion feedback finance gabinete general gerencia group hello help helpdesk
-    hola hr info informacion inquiries invitations invoices it jira jobs legal list lists mail mailbox mailer management
-    marketing media members news newsletter newsroom noreply noresponder notificaciones notification notifications notify
-    office oficina orders payroll pedidos postmaster prensa press privacy recepcion reception redaccion registro reply
-    reservas reservations root rrhh sales secretaria secretariat security service services servicio soporte staff
-    subscriptions support system team todos updates user users ventas webmaster""".split()
+    customerservice daemon department dept desk dev devel digest direccion directors discuss donotreply editor
+    editorial enquiries equipo events everyone facturacion feedback finance gabinete general gerencia group hello help
+    helpdesk hola hr info informacion inquiries invitations invoices it jira jobs legal list lists mail mailbox mailer
+    management marketing media members news newsletter newsroom noreply noresponder notificaciones notification
+    notifications notify office oficina orders payroll pedidos postmaster prensa press privacy recepcion reception
+    redaccion registro reply reservas reservations root rrhh sales secretaria secretariat security service services
+    servicio soporte staff subscriptions support system team todos updates user users ventas webmaster""".split()
 )
 
 

@@ -60,7 +60,9 @@ def _by_default(stage: Stage, paired: PairedNames) -> set[int]:
     clustered = {name for block in blocks for name in block}
     asking = reach(
         clustered | shorts | names.related(clustered, "long"),
-        lambda found: names.related(found, "variant") | paired.partners(found) | {*stage.store.addresses.partners(found)},
+        lambda found: (
+            names.related(found, "variant") | paired.partners(found) | {*stage.store.addresses.partners(found)}
+        ),
     )
     join_short_forms(stage, names.blocks(asking))
     join_by_address(stage.store, asking)

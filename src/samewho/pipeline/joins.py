@@ -1,4 +1,4 @@
-"""Joins between clusters of different names: a short form to its owner, those with one address, and the user's pairs."""
+"""Joins between clusters of different names: a short form and its owner, those with one address, the user's pairs."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial

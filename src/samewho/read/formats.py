@@ -53,7 +53,12 @@ _SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".od
 _COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
 _COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
 # These marks overrule a file's name.
-_MARKS = {rb"%PDF-\d": PDF, rb"(?s)!BDN.{4}S[MO]": PST, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
+_MARKS = {
+    rb"%PDF-\d": PDF,
+    rb"(?s)!BDN.{4}S[MO]": PST,
+    rb"WARC/[01]\.\d+\r?\n": WARC,
+    rb"(?s).{257}ustar(\x0000|  \x00)": TAR,
+}
 # These are asked only where the name says nothing.
 _OPENINGS = {
     r"PK\x03\x04": ZIP,

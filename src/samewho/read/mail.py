@@ -16,6 +16,8 @@ Found = Document | Source | Skipped
 
 # The fields that open the text. Each is in the metadata too.
 LISTINGS = {"from": "From", "to": "To", "cc": "Cc", "bcc": "Bcc"}
+# In bytes. A larger picture inside a body may be a pasted scan or a screenshot, and is read as an attachment.
+LARGEST_LOGO = 30_000
 _QUOTATION = re.compile(r"<(/?)blockquote\b[^<>]*>", re.IGNORECASE)
 # Characters for private use, which stand for those tags while the rest of the markup is taken off.
 _OPENS, _CLOSES = "\ue000", "\ue001"

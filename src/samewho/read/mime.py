@@ -12,7 +12,7 @@ from samewho.core import InputError, Skipped
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.formats import IN_MAILDIR, MAIL, MBOX_SEPARATOR, reason
 from samewho.read.limits import LARGEST_MAIL, MB, ExpansionError, at_most
-from samewho.read.mail import LISTINGS, Found, Mail, digest_of, documents, text_of_html
+from samewho.read.mail import LARGEST_LOGO, LISTINGS, Found, Mail, digest_of, documents, text_of_html
 from samewho.read.source import Source
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -120,7 +120,8 @@ def _is_body(part: EmailMessage) -> bool:
 def _is_ornament(part: EmailMessage) -> bool:
     """A logo or a signature."""
     kind = part.get_content_type()
-    return (kind.startswith("image/") and not part.is_attachment()) or kind.endswith("-signature")
+    logo = kind.startswith("image/") and not part.is_attachment() and len(_content(part)) <= LARGEST_LOGO
+    return logo or kind.endswith("-signature")
 
 
 def _name(part: EmailMessage) -> str:

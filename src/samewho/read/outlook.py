@@ -10,7 +10,7 @@ from samewho.core import InputError
 from samewho.lexicon.addresses import ADDRESS
 from samewho.read.decoding import decode
 from samewho.read.limits import DEEPEST_NESTING, LARGEST_MAIL, at_most
-from samewho.read.mail import Found, Mail, digest_of, documents, text_of_html
+from samewho.read.mail import LARGEST_LOGO, Found, Mail, digest_of, documents, text_of_html
 from samewho.read.source import Source
 
 # Gives a property's value, or None.
@@ -55,7 +55,12 @@ _ROOT, _EMBEDDED, _PART = 32, 24, 8
 _PICTURES = (".png", ".gif", ".jpg", ".jpeg", ".bmp")
 
 
-def mail_of(own: Properties, recipients: Iterable[Properties], attachments: Sequence[Attachment], rtf: Callable[[], bytes | None]) -> Mail:
+def mail_of(
+    own: Properties,
+    recipients: Iterable[Properties],
+    attachments: Sequence[Attachment],
+    rtf: Callable[[], bytes | None],
+) -> Mail:
     """`rtf` is asked only for a message that has no other body."""
     if str(own(Tag.MESSAGE_CLASS)).lower() == "ipm.note.smime":
         raise InputError("encrypted; save a decrypted copy from your mail program")
@@ -68,14 +73,16 @@ def mail_of(own: Properties, recipients: Iterable[Properties], attachments: Sequ
     sender = _party(own, Tag.SENDER_NAME, Tag.SENDER_SMTP_ADDRESS, Tag.SENDER_ADDRESS)
     headers = {
         # Two control characters may come first, to give the length of "Re: ".
-        "subject": " ".join((subject[2:] if (subject := _string(own, Tag.SUBJECT)).startswith("\x01") else subject).split()),
+        "subject": " ".join(
+            (subject[2:] if (subject := _string(own, Tag.SUBJECT)).startswith("\x01") else subject).split()
+        ),
         "from": sender if sender.startswith(author) else author,
         **{key: "; ".join(filter(None, people)) for key, people in listed.items()},
         "message-id": _string(own, Tag.MESSAGE_ID),
     }
     time: datetime | None = own(Tag.SUBMIT_TIME) or own(Tag.DELIVERY_TIME)
     date = time and time.replace(tzinfo=UTC, microsecond=0)
-    files = [(_file_name(each, content), content) for each, content in attachments if not _is_a_logo(each)]
+    files = [(_file_name(each, content), content) for each, content in attachments if not _is_a_logo(each, content)]
     contents = (content.digest if isinstance(content, Mail) else content for _, content in files)
     digest = digest_of([*headers.values(), str(date), own(Tag.BODY) or own(Tag.HTML) or "", *contents])
     return Mail(headers=headers, date=date, body=_body(own, rtf), attachments=files, digest=digest)
@@ -100,7 +107,8 @@ def _body(own: Properties, rtf: Callable[[], bytes | None]) -> str:
         return text_of_html(decode(html, None, f"cp{own(Tag.INTERNET_CODE_PAGE)}") if isinstance(html, bytes) else html)
     from striprtf.striprtf import rtf_to_text
 
-    return str(rtf_to_text((rtf() or b"").rstrip(b"\0").decode("latin-1"), errors="replace")).strip()
+    markup = (rtf() or b"").rstrip(b"\0").decode("latin-1")
+    return str(rtf_to_text(markup, errors="replace")).strip()  # type: ignore[no-untyped-call]
 
 
 def _file_name(attachment: Properties, content: bytes | Mail | str) -> str:
@@ -110,8 +118,9 @@ def _file_name(attachment: Properties, content: bytes | Mail | str) -> str:
     return next(filter(None, names), "attachment")
 
 
-def _is_a_logo(attachment: Properties) -> bool:
-    return bool(attachment(Tag.CONTENT_ID)) and _file_name(attachment, b"").lower().endswith(_PICTURES)
+def _is_a_logo(attachment: Properties, content: bytes | Mail | str) -> bool:
+    small = isinstance(content, bytes) and len(content) <= LARGEST_LOGO
+    return small and bool(attachment(Tag.CONTENT_ID)) and _file_name(attachment, content).lower().endswith(_PICTURES)
 
 
 def read_msg(source: Source) -> Iterator[Found]:

@@ -11,10 +11,10 @@ import compressed_rtf
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tests.read.outlook_files import compound_file, message
 
 from samewho.core import Skipped
 from samewho.read.inputs import Reader
+from tests.read.outlook_files import compound_file, message
 
 BODY = "Inés Olabarri resigned over the €4 million dam.\n\nFrom now on Iker Quintas signs."
 HEADER = "From: Inés Olabarri <ines@example.org>\nTo: iker@example.org\nSubject: Dimisión"

@@ -60,7 +60,7 @@ def _surname_shares(counts: Counter[str]) -> dict[str, float]:
     return {word: count / SPAIN for word, count in shares.items()}
 
 
-def _section(title: str, shares: Mapping[str, float]) -> Iterable[str]:
+def section(title: str, shares: Mapping[str, float]) -> Iterable[str]:
     """A line for each step of rarity: the section, the step, then its words."""
     steps: dict[int, list[str]] = {}
     for word, share in shares.items():
@@ -79,9 +79,9 @@ def derive_people(data: Path) -> str:
     lines: list[str] = []
     for gender, ine_file in (("female", "mujeres.csv"), ("male", "hombres.csv")):
         american = {word: share / 2 for word, share in _census(us / f"dist.{gender}.first").items()}
-        lines += _section(gender, _larger(american, _given_shares(_ine(spain / ine_file))))
+        lines += section(gender, _larger(american, _given_shares(_ine(spain / ine_file))))
     surnames = _larger(_census(us / "dist.all.last"), _surname_shares(_ine(spain / "apellidos.csv")))
-    lines += _section("surname", surnames)
+    lines += section("surname", surnames)
     return "".join(lines)
 
 
@@ -101,7 +101,7 @@ def derive_ordinary_words(data: Path) -> str:
         every[fold(word)] += count
         lower[fold(word)] += count * word.islower()
     ordinary = Counter({word: count for word, count in lower.items() if count * 5 >= every[word]})
-    return "".join(_section("ordinary", _shares(ordinary, every.total(), _LEAST)))
+    return "".join(section("ordinary", _shares(ordinary, every.total(), _LEAST)))
 
 
 def derive_places(data: Path) -> str:
@@ -111,7 +111,7 @@ def derive_places(data: Path) -> str:
         if entity["type"] == "LOC":
             names = map(split, [entity["label"], *entity.get("aliases_es", [])[:1]])
             places.update({words[0] for words in names if len(words) == 1 and len(words[0]) > 3})
-    return "".join(_section("place", _shares(places, places.total(), 1)))
+    return "".join(section("place", _shares(places, places.total(), 1)))
 
 
 def derive_thing_words(data: Path) -> str:
@@ -124,4 +124,4 @@ def derive_thing_words(data: Path) -> str:
     names.update(pair.a for pair in pairs if not pair.held_out)
     names -= held_out_names(data)
     counts = Counter(word for name in names for word in set(map(meaning, split(name))))
-    return "".join(_section("thing", _shares(counts, len(names), _LEAST)))
+    return "".join(section("thing", _shares(counts, len(names), _LEAST)))

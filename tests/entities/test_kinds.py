@@ -182,3 +182,11 @@ def test_link_clusters_records():
     assert samewho.link([]) == []
     with pytest.raises(samewho.SamewhoError, match="record 1 has no name"):
         samewho.link([{"name": "Ada"}, {"title": "Ada"}])
+
+
+@pytest.mark.parametrize(
+    "name", ["John Smith", "Zhang Wei", "Nguyen Van Minh", "Rajesh Kumar", "Muhammad Iqbal", "Mehmet Yilmaz"]
+)
+def test_a_common_name_of_any_region_does_not_make_strangers_one(name):
+    corpus = samewho.resolve([f"{name} was charged with fraud.", f"{name} won the school chess tournament."])
+    assert documents_of(corpus, name) == [[1], [2]]

@@ -238,6 +238,24 @@ def test_ambiguity_follows_the_frequencies_of_both_languages():
     assert ambiguity("National Bank", "ORG") > ambiguity("Brightmoor Steel", "ORG")
 
 
+@pytest.mark.parametrize(
+    ("common", "rare"),
+    [
+        ("Zhang Wei", "Ouyang Zhuoqun"),
+        ("Nguyễn Văn Minh", "Thái Kiều Diễm"),
+        ("Kim Min-jun", "Namgung Byeol"),
+        ("KUMAR, Rajesh", "Rajesh Vaidyanathan"),
+        ("Muhammad Iqbal", "Muhammad Zardari"),
+        ("Mehmet Yılmaz", "Mehmet Karaosmanoğlu"),
+        ("Chinedu Okafor", "Chimamanda Okafor"),
+        ("Sergei Ivanov", "Sergei Rakhmaninov"),
+        ("Hans Müller", "Hans Enzensberger"),
+    ],
+)
+def test_a_name_that_is_common_in_any_region_is_common(common, rare):
+    assert ambiguity(common, "PER") > 4 > 3 > ambiguity(rare, "PER")
+
+
 def test_the_frequency_lists():
     assert [given_name_gender(name) for name in ("José", "MARÍA", "Xqz")] == ["male", "female", None]
     assert given_name_share("John") > 0.01 > given_name_share("Nerea") > given_name_share("Xqz") == 0

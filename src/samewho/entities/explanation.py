@@ -10,14 +10,14 @@ from samewho.entities.occupations import occupations
 from samewho.entities.similarity import MOST_SENTENCES, VIEWS, bags
 from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import spellings, terms
-from samewho.names import ambiguity, compare, shared_type
+from samewho.names import ambiguity, compare, is_known_to_be_rare, shared_type
 
 # Whether a reason speaks for one entity or against, and the reason.
 Reason = tuple[bool, str]
 
 _SHOWN = 6
-# The logarithm of a name's bearers above which it is called common, and below which rare.
-_COMMON, _RARE = 3.0, 1.5
+# The logarithm of a name's bearers above which it is called common.
+_COMMON = 3.0
 # Documents whose cosine is below this have next to nothing in common.
 _UNRELATED = 0.03
 
@@ -60,7 +60,7 @@ def _names(a: Summary, b: Summary) -> Iterator[Reason]:
     else:
         yield True, f"{both} are variants of one name (rule: {found.rule})."
     bearers = ambiguity(short.name, short.type)
-    if bearers < _RARE:
+    if is_known_to_be_rare(short.name, short.type):
         yield True, f'"{short.name}" is a rare name.'
     elif bearers > _COMMON and not (a.link and b.link):
         yield False, f'"{short.name}" is a common name: perhaps {float(f"{10**bearers:.0e}"):,.0f} bear it.'

@@ -1,5 +1,6 @@
-"""How common given names and surnames are, in the United States or in Spain, whichever has the larger share."""
+"""How common names are: in the United States or in Spain, whichever has the larger share, and in other regions."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -19,13 +20,24 @@ def shares(section: str) -> dict[str, float]:
     "female", "male" and "surname" are shares of people; "thing" of organisations' names; "place" of places' names; and
     "ordinary", which lists words that are no names, of running text.
     """
-    table: dict[str, float] = {}
-    text = (files("samewho.lexicon") / "data" / "name_frequencies.txt").read_text(encoding="utf-8")
-    for line in text.splitlines():
-        if line.startswith(section):
-            _, step, *words = line.split()
-            table.update(dict.fromkeys(words, 10 ** (-int(step) / STEPS_PER_DECADE)))
+    return {word: share for _, words, share in _lines("name_frequencies.txt", section) for word in words}
+
+
+@cache
+def regional_shares() -> dict[str, dict[str, float]]:
+    """For each folded word that is a common name in some regions, the share of each one's people who bear it."""
+    table: dict[str, dict[str, float]] = {}
+    for region, words, share in _lines("name_regions.txt"):
+        for word in words:
+            table.setdefault(word, {})[region] = share
     return table
+
+
+def _lines(file: str, start: str = "") -> Iterator[tuple[str, list[str], float]]:
+    for line in (files("samewho.lexicon") / "data" / file).read_text(encoding="utf-8").splitlines():
+        if line.startswith(start) and not line.startswith("#"):
+            section, step, *words = line.split()
+            yield section, words, 10 ** (-int(step) / STEPS_PER_DECADE)
 
 
 def given_name_gender(word: str) -> Gender | None:

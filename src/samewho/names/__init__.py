@@ -1,7 +1,7 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
 from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
-from samewho.names.commonness import ambiguity, has_many_bearers
+from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare
 from samewho.names.comparison import (
     compare,
     is_everyday,
@@ -25,6 +25,7 @@ __all__ = [
     "compare",
     "has_many_bearers",
     "is_everyday",
+    "is_known_to_be_rare",
     "is_plain_short_form",
     "keys",
     "looks_personal",

@@ -1,33 +1,69 @@
 """How many people or things can be expected to bear a name."""
 
 import math
+from collections.abc import Sequence
 
-from samewho.lexicon.name_frequencies import shares
+from samewho.lexicon.name_frequencies import regional_shares, shares
 from samewho.names.comparison import read
-from samewho.names.person_name import UNLISTED, Person
+from samewho.names.person_name import UNLISTED, NamePart, Person
 from samewho.names.thing_name import Thing
 
-# The people of the United States. Spain's shares are applied to as many, who stand for all who speak Spanish.
+# The people of the United States. Every region's shares are applied to as many, so that a name counts by how common
+# it is among its own people, however many they are.
 _PEOPLE = 330_000_000
+# A region's table ends where a name has about a hundred times this share. The table of the US and Spain goes far lower.
+_UNLISTED_IN_A_REGION = 1e-5
+_FAR_COMMONER = 10
+# That of José García. A product above it comes of taking two surnames for a given name and a surname.
+_COMMONEST_FULL_NAME = 1e-3
+# Where a given name is two syllables, and the largest share of a syllable.
+_OF_SYLLABLES, _SYLLABLE = ("chinese", "korean"), 0.02
 # The organisations and places that a text might name: a round figure, not a count.
 _THINGS = 100_000
 # Two names have the same initial about this often.
 _INITIAL = 1 / 15
+# The logarithm of thirty bearers.
+_FEW = 1.5
 # The logarithm of a thousand bearers. A judgement: no labelled data has addresses.
 _MANY = 3.0
 
 
+def _share_in(region: str, part: NamePart) -> float:
+    """Of the people of a region, whose table has only its commonest names."""
+    if len(part.text) == 1:
+        return _INITIAL
+    table = regional_shares()
+    if share := table.get(part.text, {}).get(region):
+        return share
+    # Xiaoming is Xiao and Ming.
+    halves = ((part.text[:cut], part.text[cut:]) for cut in range(2, len(part.text) - 1) if region in _OF_SYLLABLES)
+    compounds = (math.prod(min(table.get(half, {}).get(region, 0.0), _SYLLABLE) for half in two) for two in halves)
+    return max([UNLISTED if part.known else _UNLISTED_IN_A_REGION, *compounds])
+
+
+def _regional_share(parts: Sequence[NamePart]) -> float:
+    """In the region where it is largest. A region counts only if a part is far commoner there: not so with John."""
+    regions = {
+        region
+        for part in parts
+        for region, share in regional_shares().get(part.text, {}).items()
+        if share > _FAR_COMMONER * (part.given + part.surname)
+    }
+    found = (math.prod(_share_in(region, part) for part in parts) for region in regions)
+    return min(max(found, default=0.0), 1.0 if len(parts) == 1 else _COMMONEST_FULL_NAME)
+
+
 def _people(person: Person) -> float:
     """The parts are taken to be independent."""
+    if person.generation.isdigit() and all(part.is_given for part in person.parts):
+        return 1.0  # a monarch or a pope: a few at most
     if len(person.parts) == 1 and len(person.parts[0].text) > 1:
         share = max(person.parts[0].given + person.parts[0].surname, UNLISTED)
     else:
         share = math.prod(
             _INITIAL if len(part.text) == 1 else max(part.given, part.surname, UNLISTED) for part in person.parts
         )
-    if person.generation.isdigit() and all(part.is_given for part in person.parts):
-        return 1.0  # a monarch or a pope: a few at most
-    return _PEOPLE * share * (_INITIAL if person.generation else 1.0)
+    return _PEOPLE * max(share, _regional_share(person.parts)) * (_INITIAL if person.generation else 1.0)
 
 
 def _things(thing: Thing) -> float:
@@ -50,6 +86,13 @@ def ambiguity(name: str, type: str | None = None) -> float:
     if type == "PER" or (type is None and (bare_name or parsed.looks_personal())):
         return math.log10(1 + _people(person))
     return math.log10(1 + _things(parsed.thing(type)))
+
+
+def is_known_to_be_rare(name: str, type: str | None) -> bool:
+    """A person's name of which the tables have no part may be common somewhere."""
+    parts = read(name).person().parts
+    listed = type != "PER" or any(part.given or part.surname or part.text in regional_shares() for part in parts)
+    return listed and ambiguity(name, type) < _FEW
 
 
 def has_many_bearers(name: str) -> bool:

@@ -90,6 +90,12 @@ def test_a_greeting_and_a_signature_belong_to_the_header(who):
     assert [name("Maggie"), name("O.")] == ["Margaret Achebe", "Owen Pritchard"]
 
 
+def test_a_header_has_no_names_but_its_peoples():
+    header = f"From: {OWEN}\nSent: Tue, 5 May 2020 09:00 Pacific Standard Time\nTo: All Staff"
+    with resolved(f"{header}\n\nThe office is shut.") as corpus:
+        assert [entity.name for entity in corpus.entities] == ["Owen Pritchard"]
+
+
 def test_marks_of_quotation_break_no_name():
     with resolved(mail(OWEN, NURIA, "See this.\n\n> We were told by Idris\n> Fenwick that it was sold.")) as corpus:
         assert [name for name, *_ in people(corpus)] == ["Idris Fenwick", "Nuria Bastida", "Owen Pritchard"]
@@ -156,6 +162,7 @@ def test_one_attachment_in_two_messages_belongs_to_both(tmp_path):
         box.add(sent)
         box.flush()
         samewho.resolve(tmp_path / "in.mbox", tmp_path / "a.db").close()
+    box.close()
     with samewho.open(tmp_path / "a.db") as corpus:
         ids = sorted(document.id for document in corpus.documents)
         assert ids[1::2] == [f"{id}/note.txt" for id in ids[::2]]

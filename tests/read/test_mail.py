@@ -107,6 +107,7 @@ def zipped(name, content):
         ("Inbox", bytes),
         ("inbox.txt", bytes),
         ("in.mbox", lambda data: data.replace(b"\n", b"\r\n")),
+        ("Eudora", lambda data: data.replace(b"\n", b"\r")),
         ("in.mbox", lambda data: b"\xef\xbb\xbf" + data),
         ("in.mbox", lambda data: data.decode().encode("utf-16")),
         ("in.mbox", lambda data: b"\n" + data.rstrip()),

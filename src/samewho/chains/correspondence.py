@@ -100,6 +100,8 @@ def _calls(short: str, name: str) -> bool:
         return bool(letters) and (local.startswith(letters[0]) or any(word in local for word in fold(short).split()))
     if len(letters) <= len(words) and set(letters) <= {word[0] for word in words}:
         return True
+    if len(letters) > 2 and any(word.startswith(letters) for word in words):
+        return True
     surname = name.partition(",")[0] if "," in name else name.split()[-1]
     return any(relation(each, name, "PER") not in ("different", "conflict") for each in (short, f"{short} {surname}"))
 

@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Role = Literal["from", "to", "cc", "other"]
+Role = Literal["from", "to", "cc", "date", "other"]
 
 LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
 _MARKS = re.compile(r"(?:(?<=[\r\n])|\A)(?:[ \t]{0,3}>)+")
 _FIELD = re.compile(r"\*{0,2}([^\W\d_][\w -]{0,30}?)\*{0,2} ?:\*{0,2}(?:\s|$)")
 _ROLES: dict[str, Role] = {"from": "from", "de": "from", "to": "to", "para": "to"}
 _ROLES |= dict.fromkeys(("cc", "bcc", "cco", "con copia"), "cc")
+_ROLES |= dict.fromkeys(("date", "sent", "fecha", "enviado", "enviado el", "enviados"), "date")
 _OTHERS = re.compile(
-    "subject|date|sent|sent by|importance|attachments|reply-to|sender|message-id|in-reply-to|references|mime-version|"
-    "content-.+|x-.+|asunto|fecha|enviado|enviado el|enviados|importancia|datos adjuntos|responder a"
+    "subject|sent by|importance|attachments|reply-to|sender|message-id|in-reply-to|references|mime-version|"
+    "content-.+|x-.+|asunto|importancia|datos adjuntos|responder a"
 )
 
 
@@ -93,6 +94,6 @@ def header_at(lines: Sequence[Line], first: int) -> list[Field]:
 
 def _runs_on(field: Field, line: Line) -> bool:
     """Any other line belongs to a field only if a further field follows it."""
-    if field.role == "other" or line.after_blank:
+    if field.role in ("date", "other") or line.after_blank:
         return False
     return field.lines[-1].text.endswith((",", ";", "<")) or line.text.startswith("<")

@@ -32,7 +32,7 @@ class Message:
     copied: list[Correspondent] = field(default_factory=list)
     # Whether anyone but one addressee is in "To", even a list or a shared address.
     to_several: bool = False
-    # The stretches of its header that list people.
+    # The stretches of its header that list people or give its date. No other name is in them.
     listings: list[Span] = field(default_factory=list)
     header: list[Line] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
@@ -99,7 +99,7 @@ def _headed(text: str, fields: Sequence[Field], *, quoted: bool) -> Message:
             message.addressees += people
             others = (entry for entry in re.split("[;,]", text[value : lines[-1].end]) if "@" in entry)
             message.to_several = sum(1 for _ in others) > 1
-        else:
+        elif role == "cc":
             message.copied += people
     return message
 

@@ -44,7 +44,7 @@ FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, MBOX,
 READABLE = ", ".join(format.label for format in FORMATS)
 
 # The line before each message of an mbox: "From", a sender and mostly a time.
-MBOX_SEPARATOR = r"From (?:\S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d:\d\d.*|\S*@\S+|-|MAILER-DAEMON) *\r?\n"
+MBOX_SEPARATOR = r"From (?:\S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d:\d\d.*|\S*@\S+|-|MAILER-DAEMON) *(?:\r\n?|\n)"
 # The end of the path of a message in a Maildir, whose name begins with a time.
 IN_MAILDIR = re.compile(r"(?<![^/])(?:cur|new)/\d{9,}[._][^/]*$")
 

@@ -54,7 +54,7 @@ def digest_of(parts: Iterable[bytes | str]) -> str:
     digest = hashlib.blake2b(digest_size=6)
     for part in parts:
         data = part.encode("utf-8", "replace") if isinstance(part, str) else part
-        digest.update(data.replace(b"\r", b"").strip() + b"\0")
+        digest.update(data.translate(None, b"\r\n").strip() + b"\0")
     return digest.hexdigest()
 
 

@@ -1,11 +1,11 @@
 """E-mail as it travels: a file with one message, and the mailboxes mbox and Maildir."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from functools import partial
 from typing import cast
 
 from samewho.core import InputError, Skipped
@@ -36,10 +36,7 @@ def read_mail(source: Source) -> Iterator[Found]:
 
 def read_mbox(source: Source) -> Iterator[Found]:
     """One message is in memory at a time, and one that cannot be read is the only one lost."""
-    lines: Iterable[bytes] = iter(partial(source.stream.readline, MB), b"")
-    if source.opening.startswith(_WIDE_MARKS):
-        lines = (line.encode("utf-8", "replace") for line in iter(partial(source.text().readline, MB), ""))
-    for number, data in enumerate(_messages(lines), 1):
+    for number, data in enumerate(_messages(_lines(source)), 1):
         try:
             if len(data) > LARGEST_MAIL:
                 raise InputError(f"it is larger than the limit of {LARGEST_MAIL // MB} MB for an e-mail")
@@ -49,6 +46,14 @@ def read_mbox(source: Source) -> Iterator[Found]:
             raise
         except Exception as error:  # The parser fails in many ways on a broken header.
             yield Skipped(f"{source.place}, message {number}", reason(error, MAIL))
+
+
+def _lines(source: Source) -> Iterator[bytes]:
+    """Latin-1 gives back every byte, since each message declares its own charset."""
+    wide = source.opening.startswith(_WIDE_MARKS)
+    with source.text() if wide else io.TextIOWrapper(source.stream, "latin-1", newline="") as text:
+        while line := text.readline(MB):
+            yield line.encode("utf-8" if wide else "latin-1", "replace")
 
 
 def _messages(lines: Iterable[bytes]) -> Iterator[bytes]:
@@ -142,7 +147,7 @@ def _text(part: EmailMessage, content: bytes, source: Source) -> str:
     text = decode(content, wide or (None if charset else source.reading.encoding), charset)
     if part.get_content_subtype() == "html":
         return text_of_html(text)
-    text = text.replace("\r\n", "\n")
+    text = re.sub("\r\n?", "\n", text)
     return (_unflowed(text, delsp=options.get("delsp") == "yes") if options.get("format") == "flowed" else text).strip()
 
 

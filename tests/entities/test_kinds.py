@@ -190,3 +190,8 @@ def test_link_clusters_records():
 def test_a_common_name_of_any_region_does_not_make_strangers_one(name):
     corpus = samewho.resolve([f"{name} was charged with fraud.", f"{name} won the school chess tournament."])
     assert documents_of(corpus, name) == [[1], [2]]
+
+
+def test_a_clipped_name_belongs_to_the_full_one_in_its_document():
+    corpus = samewho.resolve("Manchester United signed a keeper on Monday. He was keen to join Man Utd.")
+    assert [entity.aliases for entity in corpus.entities] == [("Man Utd", "Manchester United")]

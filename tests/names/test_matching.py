@@ -61,6 +61,8 @@ MATCHES = cases("""
     ORG | equal | Northern Canal Trust (NCT) | The Northern Canal Trust's
     ORG | equal | Procter & Gamble Co. | Procter and Gamble Company
     ORG | equal | Siemens Aktiengesellschaft | Siemens AG
+    ORG | equal | Corvane Mktg Grp | Corvane Marketing Group
+    ORG | compatible | Tomskvostokgaz | Tomskvostokgas
     ORG | equal | First Intl Bank | 1st International Bank
     ORG | equal | Harbour Fund II | Harbour Fund 2
     ORG | equal | World Health Organisation | World Health Organization

@@ -8,7 +8,7 @@ from samewho.core import EntityType, Gender, Lang
 from samewho.core.sets import DisjointSets
 from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import candidate_pairs, compare, has_many_bearers, normal_form
+from samewho.names import candidate_pairs, compare, has_many_bearers, is_clipped_form, normal_form
 
 MOST_DESCRIPTIONS = 8
 # Up to this many distinct names, comparing all pairs is quicker than indexing them.
@@ -156,6 +156,8 @@ def _shortens(short: _NamedThing, long: _NamedThing, match: bool, relation: str)
         return short.type != "LOC" or (match and short.name.split()[0] != long.name.split()[0])
     if _is_acronym(short.name, long.name) or relation in ("equal", "compatible"):
         return match
+    if short.type != "LOC" and is_clipped_form(short.name, long.name):
+        return True
     # A place lends its name to much that is not that place, and a maker to its products.
     return (
         short.type != "LOC"

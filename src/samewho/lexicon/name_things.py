@@ -26,7 +26,11 @@ ABBREVIATIONS = _meanings("""
     institute inst, international intl, laboratory lab labs, manufacturing mfg, management mgmt, national natl,
     university univ, center ctr, service svc svcs, general gral, saint st, santa sta, santo sto, mount mt, fort ft,
     avenue ave av avda, road rd, boulevard blvd, television tv, football_club fc cf, united_states us usa eeuu eua,
-    united_kingdom uk, united utd
+    united_kingdom uk, united utd, holding hldg hldgs, group grp, investment invt invts invst, insurance insce,
+    engineering engg engr, construction constr, development devt dvlpt, financial finl, equipment eqpt, industry inds,
+    enterprise entpr, technology technol, property ppty pptys, partner ptnrs prtnrs, trading trdg, marketing mktg,
+    consolidated consol, hospital hosp, foundation fdn fndn, system sys, chemical chem, product prods, hermano hnos,
+    administration admon
 """)
 # These are abbreviations only when they are written with a dot.
 STATE_ABBREVIATIONS = _meanings("""

@@ -4,6 +4,7 @@ from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
 from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare
 from samewho.names.comparison import (
     compare,
+    is_clipped_form,
     is_everyday,
     is_plain_short_form,
     looks_personal,
@@ -24,6 +25,7 @@ __all__ = [
     "candidate_pairs",
     "compare",
     "has_many_bearers",
+    "is_clipped_form",
     "is_everyday",
     "is_known_to_be_rare",
     "is_plain_short_form",

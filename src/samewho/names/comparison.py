@@ -11,7 +11,7 @@ from samewho.names.people import compare_people
 from samewho.names.person_name import Person, read_person
 from samewho.names.result import Match, Relation
 from samewho.names.thing_name import Thing, read_thing
-from samewho.names.things import compare_things
+from samewho.names.things import compare_things, is_clipped
 
 _THING_WORDS = BODIES | GENERIC | PLACE_KINDS | QUALIFIERS | {"saint"}
 
@@ -138,6 +138,11 @@ def is_plain_short_form(short: str, long: str) -> bool:
     """Whether a thing's name lost only words for its kind, as in Labour (Party), or is not a piece of the longer."""
     kept, whole = (set(read(name).thing().texts) for name in (short, long))
     return not kept < whole or whole - kept <= GENERIC | CLUB_WORDS | PLACE_KINDS
+
+
+def is_clipped_form(short: str, long: str) -> bool:
+    """As Lib Dems is of Liberal Democrats."""
+    return is_clipped(read(short).thing(), read(long).thing())
 
 
 def normal_form(name: str, type: str | None = None) -> str:

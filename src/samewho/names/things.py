@@ -12,7 +12,7 @@ from samewho.names.calibration import APART, CONFLICT, EQUAL, OVERLAP, UNLIKE, N
 from samewho.names.person_name import part
 from samewho.names.result import Relation
 from samewho.names.thing_name import Term, Thing, legal_forms_conflict, marks_conflict
-from samewho.names.words import MAX_WORDS, lone_slip, misread, one_letter_apart, slip
+from samewho.names.words import MAX_WORDS, lone_slip, misread, one_letter_apart, slip, sound
 
 # Words that agree in this many first letters, and have at most this many more, are one: agriculture, agricultural.
 _STEM, _ENDING = 6, 3
@@ -134,7 +134,9 @@ def _lone_spelling(a: Thing, b: Thing) -> NameEvidence:
     companies = bool(a.legal and b.legal)
     if (first.known and second.known) or not one_letter_apart(a.joined, b.joined):
         return UNLIKE
-    if first.sound == second.sound and first.text != second.text and len(first.text) > 4:
+    # A final s may be a z in another transliteration, and no plural.
+    alike = first.sound == second.sound or sound(a.joined) == sound(b.joined)
+    if alike and first.text != second.text and len(first.text) > 4:
         return NameEvidence("spelling", "compatible", sure | {"one word: spelling": 1})
     if not (lone_slip(a.joined, b.joined) or (companies and len(first.text) > 3)):
         return UNLIKE
@@ -255,7 +257,7 @@ def _short_form(short: Thing, long: Thing, found: SharedTerms, type: str | None)
     return NameEvidence("short form", "short", features)
 
 
-def _is_clipped(short: Thing, long: Thing) -> bool:
+def is_clipped(short: Thing, long: Thing) -> bool:
     """Man United and Lib Dems. Only their context says whose they are."""
     if not len(short.terms) == len(long.terms) == 2:
         return False
@@ -291,7 +293,7 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> NameEvidence:
     plural = len(b.terms) == 1 and (a.texts == b.texts or _is_plural(a.joined, b.joined))
     if type == "MISC" and plural and not is_demonym(a.texts[0], "en"):
         return NameEvidence("spelling", "compatible", {"thing: same words": 1})  # Tory and Tories
-    if type != "LOC" and (_is_clipped(a, b) or _is_clipped(b, a)):
+    if type != "LOC" and (is_clipped(a, b) or is_clipped(b, a)):
         return NameEvidence(None, "short" if len(a.joined) < len(b.joined) else "long")
     if not a.mask & b.mask:
         return UNLIKE

@@ -32,7 +32,7 @@ lowest: $(VENV)/developing
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[all]'
 	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt \
-		hypothesis networkx pandas playwright pytest udapi
+		hypothesis networkx odfdo pandas playwright pytest udapi xlwt
 	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's

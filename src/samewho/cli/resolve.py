@@ -137,9 +137,12 @@ def usable(inputs: list[Path]) -> tuple[list[Path], int]:
 
 
 def _summary(report: Report, corpus: "Corpus", store: Path) -> str:
-    others = {"updated": report.updated, "unchanged": report.unchanged, "skipped": len(report.skipped)}
+    from samewho.export.highlight import printable
+
+    account = "\n".join(map(printable, str(report).split("\n")))
+    others = {"updated": report.updated, "unchanged": report.unchanged}
     done = ", ".join([f"Added {counted(report.added, 'document')}", *(f"{n:,} {w}" for w, n in others.items() if n)])
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words else ""
     held = f"{counted(len(corpus.documents), 'document')} and {counted(len(corpus.entities), 'entity')}"
     following = f"Next: samewho entities {shlex.quote(str(store))}"
-    return f"{done} in {report.seconds:.1f} s{rate}.\n{store} holds {held}.\n{following}"
+    return f"{account}\n{done} in {report.seconds:.1f} s{rate}.\n{store} holds {held}.\n{following}"

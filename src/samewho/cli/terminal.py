@@ -73,4 +73,4 @@ class ProgressBars(Progress):
         if self._warnings <= MOST_WARNINGS:
             self.console.print(f"samewho: skipped {printable(str(item))}", soft_wrap=True)
         elif self._warnings == MOST_WARNINGS + 1:
-            self.console.print("samewho: more were skipped; the store's table `skipped` lists them all")
+            self.console.print("samewho: more were skipped; `samewho serve` lists them all, under Documents")

@@ -1,8 +1,10 @@
 """What a run produces."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from samewho.core.account import account, cause_of
 from samewho.core.decisions import Decision
 from samewho.core.display import as_html
 from samewho.core.summary import Context
@@ -77,13 +79,23 @@ class Entity:
 
 @dataclass(slots=True, kw_only=True)
 class Report:
-    """What one run did."""
+    """What one run did. As a string, it is the account of what was read and skipped."""
 
     added: int = 0
     updated: int = 0
     unchanged: int = 0
     words: int = 0
     seconds: float = 0.0
+    # The number of documents from each kind of file, whether or not they had changed.
+    read: Counter[str] = field(default_factory=Counter)
     skipped: list[Skipped] = field(default_factory=list)
     # The ids of the stored rows, with no id of their own, that their files no longer have. They stay in the store.
     absent: list[str] = field(default_factory=list)
+
+    @property
+    def causes(self) -> Counter[str]:
+        """How many were skipped for each reason, without what is particular to a file."""
+        return Counter(cause_of(item.reason) for item in self.skipped)
+
+    def __str__(self) -> str:
+        return account(self.read, self.causes)

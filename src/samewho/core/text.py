@@ -78,12 +78,14 @@ class Document:
     source: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     mentions: tuple[Mention, ...] = ()
+    # The kind of file that it has just been read from, for the run's report. It is not stored.
+    _format: str = field(default="", repr=False, compare=False)
 
     def _repr_html_(self) -> str:
         return as_html(self)
 
     def page_at(self, offset: int) -> int | None:
-        """Finds the page of a PDF that holds a place in the text.
+        """Finds the page of a PDF, or the slide, that holds a place in the text.
 
         Args:
             offset: The place, such as a mention's `start`.

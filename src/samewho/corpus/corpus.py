@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self, Unpack
 
-from samewho.core import Document, Entity, Mention, Report
+from samewho.core import Document, Entity, Mention, Report, Skipped
 from samewho.core.decisions import Decision
 from samewho.corpus.options import Options, StrPath, prepare, settings_of
 from samewho.export import ExportFormat, ExportTable
 from samewho.pipeline.progress import Progress
 from samewho.query import documents as query_documents
 from samewho.query import entities as query_entities
+from samewho.query import skipped as query_skipped
 from samewho.read.inputs import Input, Reader
 from samewho.store import Store
 
@@ -36,8 +37,8 @@ class Corpus:
         1
     """
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, report: Report | None = None) -> None:
+        self._store, self._report = store, report
 
     def __enter__(self) -> Self:
         return self
@@ -64,8 +65,9 @@ class Corpus:
             **options: As for `samewho.resolve`. Those that shaped the store hold unless they are given anew.
 
         Returns:
-            A report with `added`, `updated`, `unchanged`, `skipped`, `words` and `seconds`. Its `absent` has the ids of
-            the stored rows, with no id of their own, that their files no longer have.
+            A report with `added`, `updated`, `unchanged`, `skipped`, `words` and `seconds`. Its `read` counts the
+            documents of each kind of file, and `causes` what was skipped for each reason; printing it shows both. Its
+            `absent` has the ids of the stored rows, with no id of their own, that their files no longer have.
 
         Raises:
             SamewhoError: An input or an option cannot be used, or the store cannot be written.
@@ -76,7 +78,28 @@ class Corpus:
             1
         """
         reader, _ = prepare(inputs, options)
-        return add_documents(self._store, reader, options, Progress())
+        self._report = add_documents(self._store, reader, options, Progress())
+        return self._report
+
+    @property
+    def report(self) -> Report | None:
+        """The report of the `resolve` that made this corpus, or of its last `add`. None after `samewho.open`.
+
+        Example:
+            >>> print(corpus.report)
+            Read 3: 3 text.
+        """
+        return self._report
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        """What this and earlier runs left out, each with its `source` and its `reason`, until it is mended and read.
+
+        Example:
+            >>> corpus.skipped
+            []
+        """
+        return query_skipped.every(self._store)
 
     @property
     def documents(self) -> Sequence[Document]:
@@ -475,11 +498,11 @@ def resolve(inputs: Input | Iterable[Input], store: StrPath | None = None, **opt
     reader, _ = prepare(inputs, options)
     opened = Store(None if store is None else Path(store), create=True)
     try:
-        add_documents(opened, reader, options, Progress())
+        report = add_documents(opened, reader, options, Progress())
     except BaseException:
         opened.close()
         raise
-    return Corpus(opened)
+    return Corpus(opened, report)
 
 
 def open(store: StrPath) -> Corpus:

@@ -1,8 +1,8 @@
 """Cuts a text into pieces that a parser reads well, and maps their offsets back to the untouched text.
 
-A piece is a paragraph, heading or list item with its hard wraps undone, its spaces and accents in one form, and no
-invisible characters or marks of quotation. A long paragraph is cut at sentence ends, so that memory does not depend on
-a document's length.
+A piece is a paragraph, heading, list item or cell with its hard wraps undone, its spaces and accents in one form, and
+no invisible characters or marks of quotation. A long paragraph is cut at sentence ends, so that memory does not depend
+on a document's length.
 """
 
 import re
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.language.header_fields import LINE, without_marks
+from samewho.language.tables import cells, table_rows
 from samewho.language.threads import find_thread
 from samewho.lexicon import Lexicon
 
@@ -79,12 +80,17 @@ def pieces(text: str, lexicon: Lexicon) -> list[Piece]:
 def _paragraphs(text: str, continues: Mapping[int, bool]) -> Iterator[tuple[int, int]]:
     """`continues` settles it for some lines, which are known by their first letter's offset."""
     lines = [(match.start(), match.group().rstrip()) for match in LINE.finditer(text)]
+    # To the lines around it, a table's row is a blank line.
+    rows = dict(lines[number] for number in table_rows([line for _, line in lines]))
+    lines = [(offset, "" if offset in rows else line) for offset, line in lines]
     widths = sorted(len(line) for _, line in lines if line)
     width = widths[len(widths) * 9 // 10] if widths else 0
     # Where an indent marks each paragraph, a first line goes on however short it is, as when a dateline was cut off.
     indented = sum(a.endswith((".", '"')) and _indent(b) > 1 + _indent(a) for (_, a), (_, b) in pairwise(lines)) > 1
     start = None
     for (offset, line), (next_offset, following) in pairwise([*lines, (len(text), "")]):
+        if offset in rows:
+            yield from cells(rows[offset], offset)
         if line and start is None:
             start = offset + _indent(line)
         known = continues.get(next_offset + _indent(following)) if following else None

@@ -20,6 +20,7 @@ _TITLE = re.compile(
     re.DOTALL,
 )
 _ASSIGNED = re.compile(r"^assign .*\)(?= to )", re.DOTALL)
+_END_OF_HOLDER = re.compile(r"/|, |\Z")
 _WORD = re.compile(r"\w+")
 
 
@@ -60,7 +61,23 @@ class Forgetting:
             note = decision.note and _without_terms(lost_terms, _without(secrets, decision.note))
             store.decisions.reword(decision.number, description, note, decision.name)
         self._forget_pairs({searchable(name) for name in gone & self._names}, stage)
-        store.documents.forget_skipped(self._ids, self._sources)
+        self._forget_skipped()
+
+    def _forget_skipped(self) -> None:
+        """What was noted of a removed document, of its pages and attachments, and of a file with no document left."""
+        documents = self._store.documents
+        skipped = documents.skipped()
+        holders = {holder for source in self._sources for holder in _holders(source)}
+        emptied = {file for file in holders & {each.file for each in skipped.values()} if not documents.read_from(file)}
+        gone = emptied | {source for source in self._sources if not documents.has_source(source)}
+        quoted = set(map(repr, self._ids))
+        documents.forget_skipped(
+            number
+            for number, each in skipped.items()
+            if not gone.isdisjoint(_holders(each.origin))
+            or not self._ids.isdisjoint([*_holders(each.source), *_holders(each.origin)])
+            or each.source.rpartition(", id ")[2] in quoted
+        )
 
     def _unknown(self, some: set[str]) -> set[str]:
         """Those of these terms that no document has now."""
@@ -108,6 +125,11 @@ class Forgetting:
         # A bare number in a note is seldom a row's id.
         ids = {id for id in self._ids | files if not id.isdecimal() and len(id) > 2}
         return sorted({*names, *ids}, key=len, reverse=True)
+
+
+def _holders(place: str) -> list[str]:
+    """A place, and all that holds it: "a.zip", "a.zip/b.pdf" and "a.zip/b.pdf, page 2"."""
+    return [place[: end.start()] for end in _END_OF_HOLDER.finditer(place)]
 
 
 def _without(secrets: Iterable[str], note: str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -25,6 +25,7 @@ from samewho.pipeline.workers import Runner
 from samewho.read.inputs import Reader
 from samewho.read.records import with_own_mentions
 from samewho.store import Store
+from samewho.store.documents import SkippedInput
 from samewho.store.packing import PackedAnalysis, metadata_json, pack_analysis
 from samewho.store.versions import SHARED
 
@@ -103,7 +104,7 @@ class Ingest:
         self._seen: dict[str, _Met] = {}
         self._places: dict[tuple[str, str], str] = {}
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
-        self._skipped_files: list[str | None] = []
+        self._skipped: list[SkippedInput] = []
 
     def run(self, reader: Reader, workers: Runner) -> Report:
         reader.recall, reader.recall_texts = self._stored, self.store.versions.texts_from
@@ -134,9 +135,9 @@ class Ingest:
         outdated = self.store.documents.skipped_files()
         if outdated:
             sources = {met.source for met in self._seen.values()}
-            read = {*map(self._sources.file_named_in, sources), *self._skipped_files}
+            read = {*map(self._sources.file_named_in, sources), *(each.file for each in self._skipped)}
             outdated = [file for file in outdated if file in read or not self._sources.file_named_in(file)]
-        self.store.documents.note_skipped(zip(self.report.skipped, self._skipped_files, strict=True), outdated)
+        self.store.documents.note_skipped(self._skipped, outdated)
 
     def _analyse(self, jobs: Iterable[_Job], workers: Runner, position: Callable[[], int]) -> None:
         sent: deque[tuple[list[_Job], int]] = deque()
@@ -174,8 +175,10 @@ class Ingest:
             admitted = self._admit(item, place) if isinstance(item, Document) else item
             if isinstance(admitted, Skipped):
                 self._skip(admitted, item.source)
-            elif admitted:
-                yield admitted
+            elif isinstance(item, Document):
+                self.report.read[item._format] += 1
+                if admitted:
+                    yield admitted
 
     def _owner(self, id: str) -> str | None:
         """The source of the document that has this id."""
@@ -263,6 +266,7 @@ class Ingest:
                 result = Skipped(document.id, "could not be analysed, like an earlier document with the same text")
             if isinstance(result, Skipped):
                 self._skip(result, document.source)
+                self.report.read -= Counter([document._format])
                 continue
             found[key] = result
             analyses.append((replace(result, place=place, given=given), digest))
@@ -274,7 +278,8 @@ class Ingest:
 
     def _skip(self, skipped: Skipped, source: str) -> None:
         self.report.skipped.append(skipped)
-        self._skipped_files.append(self._sources.file_named_in(source))
+        file, origin = self._sources.file_named_in(source), self._sources.origin_of(source)
+        self._skipped.append(SkippedInput(skipped.source, skipped.reason, file, origin))
         self.progress.skipped(skipped)
 
 

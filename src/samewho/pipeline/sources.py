@@ -40,6 +40,10 @@ class Sources:
     def file_named_in(self, text: str) -> str | None:
         return next((file for file, _ in self._files(text)), None)
 
+    def origin_of(self, text: str) -> str:
+        """The text as a document's source would have it, from the root. With no file in it, as an id would."""
+        return next((file + rest for file, rest in self._files(text)), self._prefix + text)
+
     def has_vanished(self, source: str) -> bool:
         """It was a file's, and that file is no longer there."""
         return not source.startswith("<") and not self.file_named_in(source)

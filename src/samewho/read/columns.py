@@ -12,7 +12,7 @@ from samewho.read.source import Item, Source
 from samewho.read.tables import BadRow, Row, column_name, table_rows
 
 # The rows that are looked at to find the header and the text.
-_SAMPLE = 50
+SAMPLE_ROWS = 50
 # A cell with more words than this is a text, not a column's name.
 _LONGEST_NAME = 6
 # A column without a telling name holds the text if its cells have this many times the words of any other's.
@@ -20,6 +20,8 @@ _CLEAR_LEAD = 2.5
 _SENTENCE = re.compile(r"\s.*\w\w[.!?][\"”»]?$", re.DOTALL)
 # pandas writes whole numbers so once their column has a gap.
 _WHOLE = re.compile(r"(\d+)\.0")
+# What R, pandas, Excel and databases write for a gap.
+_GAPS = frozenset(("NA", "<NA>", "N/A", "#N/A", "NULL", "null", "None", "\\N"))
 
 
 def read_csv(source: Source) -> Iterator[Item]:
@@ -44,14 +46,14 @@ def _header(sample: Sequence[Row], wanted: frozenset[str]) -> tuple[list[str], i
     width = sorted(map(_filled, sample))[len(sample) * 3 // 4]
     for row in sample:
         if _filled(row) >= min(2, width - 1) and any(len(c) < 200 and column_name(c) in wanted for c in row.cells):
-            return _names(row.cells), row.line + 1
+            return column_names(row.cells), row.line + 1
     first = next(row for row in sample if _filled(row) >= min(width, max(2, width * 2 / 3)))
     if any(map(_is_prose, first.cells)):
-        return _names([""] * max(len(row.cells) for row in sample)), first.line
-    return _names(first.cells), first.line + 1
+        return column_names([""] * max(len(row.cells) for row in sample)), first.line
+    return column_names(first.cells), first.line + 1
 
 
-def _names(cells: Sequence[str]) -> list[str]:
+def column_names(cells: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
         name = column_name(cell) or f"column_{number}"
@@ -59,7 +61,7 @@ def _names(cells: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _text_column(names: list[str], rows: Sequence[Row], source: Source) -> str:
+def text_column(names: list[str], rows: Sequence[Row], source: Source) -> str:
     listed = ", ".join(names[:20])
     if named := source.reading.text_column:
         if column_name(named) not in names:
@@ -78,14 +80,19 @@ def _text_column(names: list[str], rows: Sequence[Row], source: Source) -> str:
     return best
 
 
+def check_id_column(names: list[str], source: Source) -> None:
+    if source.reading.id_column and (id := column_name(source.reading.id_column)) not in names:
+        raise InputError(f"no column is called {id!r}; give --id-column one of: {', '.join(names[:20])}")
+
+
 def names_its_text(rows: Iterator[Row], source: Source) -> bool:
-    sample, wanted = list(islice(rows, _SAMPLE)), _wanted(source)
+    sample, wanted = list(islice(rows, SAMPLE_ROWS)), _wanted(source)
     return not wanted.isdisjoint(_header(sample, wanted)[0])
 
 
 def table_documents(rows: Iterator[Row | BadRow], source: Source, unit: str) -> Iterator[Item]:
     """A document for each row below the header. `unit` is what messages call a row's number."""
-    opening = list(islice(rows, _SAMPLE))
+    opening = list(islice(rows, SAMPLE_ROWS))
     sample = [row for row in opening if isinstance(row, Row)]
     if not sample:
         raise InputError(opening[0].problem if opening and isinstance(opening[0], BadRow) else "the table is empty")
@@ -93,10 +100,9 @@ def table_documents(rows: Iterator[Row | BadRow], source: Source, unit: str) -> 
     data = [row for row in sample if row.line >= first]
     if not data:
         raise InputError("the table has a header and no rows")
-    text = _text_column(names, data, source)
+    text = text_column(names, data, source)
+    check_id_column(names, source)
     id = column_name(source.reading.id_column or "id")
-    if source.reading.id_column and id not in names:
-        raise InputError(f"no column is called {id!r}; give --id-column one of: {', '.join(names[:20])}")
     source = replace(source, reading=replace(source.reading, text_column=text))
     # Exports that were joined end to end repeat their header.
     below = (
@@ -116,11 +122,13 @@ def table_documents(rows: Iterator[Row | BadRow], source: Source, unit: str) -> 
             record = {name: cell for name, cell in cells if cell or name == id}
             if whole := _WHOLE.fullmatch(record.get(id, "")):
                 record[id] = whole[1]
+            elif record.get(id) in _GAPS:
+                record[id] = ""
             if text in record:
-                yield numbered_record(record, source, number, place)
+                yield numbered_record(record, source, number, place, in_table=True)
             else:
                 yield Skipped(f"{source.place}, {place}", f"the column {text!r} is empty")
 
 
 def _is_header(row: Row, names: list[str]) -> bool:
-    return sum(map(len, row.cells)) < 50 * len(names) and _names(row.cells) == names
+    return sum(map(len, row.cells)) < 50 * len(names) and column_names(row.cells) == names

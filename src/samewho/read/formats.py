@@ -5,6 +5,7 @@ import gzip
 import lzma
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from samewho.core import Document, InputError, Skipped, StoreError
 from samewho.read.decoding import decode
 from samewho.read.limits import ExpansionError
+from samewho.read.packages import COMPOUND_FILE
 from samewho.read.source import Item, Source
 
 
@@ -28,8 +30,15 @@ TEXT = FileFormat("text", "plain.read_text", ".txt .text .md .markdown")
 JSON_LINES = FileFormat("JSON Lines", "records.read_json_lines", ".jsonl .ndjson")
 JSON = FileFormat("JSON", "json_files.read_json", ".json")
 CSV = FileFormat("CSV", "columns.read_csv", ".csv .tsv .tab")
-XLSX = FileFormat("xlsx", "office.read_xlsx", ".xlsx .xlsm", "office")
-DOCX = FileFormat("DOCX", "office.read_docx", ".docx", "office")
+PARQUET = FileFormat("Parquet", "parquet.read_parquet", ".parquet .pq", "parquet")
+XLSX = FileFormat("xlsx", "workbooks.read_xlsx", ".xlsx .xlsm .xltx", "office")
+XLS = FileFormat("XLS", "workbooks.read_xls", ".xls", "office")
+ODS = FileFormat("ODS", "workbooks.read_ods", ".ods", "office")
+DOCX = FileFormat("DOCX", "office.read_docx", ".docx .docm .dotx", "office")
+PPTX = FileFormat("PPTX", "office.read_pptx", ".pptx .pptm .ppsx", "office")
+ODT = FileFormat("ODT", "open_documents.read_open_document", ".odt .ott")
+ODP = FileFormat("ODP", "open_documents.read_open_document", ".odp")
+RTF = FileFormat("RTF", "rich_text.read_rtf", ".rtf", "office")
 HTML = FileFormat("HTML", "web_pages.read_html", ".html .htm .xhtml .shtml", "html")
 WARC = FileFormat("WARC", "web_archives.read_warc", ".warc .wet", "html")
 PDF = FileFormat("PDF", "pdf.read_pdf", ".pdf", "pdf")
@@ -40,7 +49,8 @@ PST = FileFormat("PST", "pst.read_pst", ".pst .ost", "outlook")
 CONLL = FileFormat("CoNLL", "plain.read_conll_file", ".conllu .conll")
 ZIP = FileFormat("zip", "archives.read_zip", ".zip")
 TAR = FileFormat("tar", "archives.read_tar", ".tar .tgz")
-FORMATS = (TEXT, JSON_LINES, JSON, CSV, XLSX, DOCX, HTML, WARC, PDF, MAIL, MBOX, MSG, PST, CONLL, ZIP, TAR)
+_OFFICE = (XLSX, XLS, ODS, DOCX, PPTX, ODT, ODP, RTF)
+FORMATS = (TEXT, JSON_LINES, JSON, CSV, PARQUET, *_OFFICE, HTML, WARC, PDF, MAIL, MBOX, MSG, PST, CONLL, ZIP, TAR)
 READABLE = ", ".join(format.label for format in FORMATS)
 
 # The line before each message of an mbox: "From", a sender and mostly a time.
@@ -49,11 +59,28 @@ MBOX_SEPARATOR = r"From (?:\S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d:\d\d.*|\S
 IN_MAILDIR = re.compile(r"(?<![^/])(?:cur|new)/\d{9,}[._][^/]*$")
 
 _BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}
-_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "xlsx", ".ods": "xlsx"}
+_SAVE_AS = {".doc": "DOCX", ".pages": "DOCX", ".ppt": "PPTX", ".pps": "PPTX", ".xlsb": "xlsx", ".numbers": "xlsx"}
+_PACKAGE_OF = {"docx": "python-docx", "pptx": "python-pptx", "python_calamine": "python-calamine"}
 _COMPRESSIONS = {rb"\x1f\x8b\x08": gzip.open, rb"BZh[1-9]1AY&SY": bz2.open, rb"\xfd7zXZ\x00": lzma.open}
 _COMPRESSED = re.compile(r"(\.(gz|bz2|xz))+$")
 # These marks overrule a file's name.
-_MARKS = {rb"%PDF-\d": PDF, rb"(?s)!BDN.{4}S[MO]": PST, rb"WARC/[01]\.\d+\r?\n": WARC, rb"(?s).{257}ustar(\x0000|  \x00)": TAR}
+_MARKS = {
+    rb"%PDF-\d": PDF,
+    rb"(?s)!BDN.{4}S[MO]": PST,
+    rb"WARC/[01]\.\d+\r?\n": WARC,
+    rb"(?s).{257}ustar(\x0000|  \x00)": TAR,
+    rb"(\xef\xbb\xbf)?\s*\{\\rtf": RTF,
+    rb"PAR1\x15": PARQUET,
+}
+# What a zip file is, by the name or the content of one of its first members.
+_PACKAGES = {
+    rb"word/": DOCX,
+    rb"ppt/": PPTX,
+    rb"xl/(?!workbook\.bin|_rels/workbook\.bin)": XLSX,
+    rb"mimetypeapplication/vnd\.oasis\.opendocument\.text": ODT,
+    rb"mimetypeapplication/vnd\.oasis\.opendocument\.presentation": ODP,
+    rb"mimetypeapplication/vnd\.oasis\.opendocument\.spreadsheet": ODS,
+}
 # These are asked only where the name says nothing.
 _OPENINGS = {
     r"PK\x03\x04": ZIP,
@@ -82,14 +109,28 @@ def _suffix(name: str) -> str:
     return ".conll" if suffix.endswith("_conll") else suffix if re.fullmatch(r"\.\d?[a-z][\w~-]{0,9}", suffix) else ""
 
 
+def _package(opening: bytes) -> FileFormat | None:
+    members = (format for name, format in _PACKAGES.items() if re.search(rb"(?s)PK\x03\x04.{26}" + name, opening))
+    return next(members, None) if opening.startswith(b"PK") else None
+
+
 def _format(source: Source, named: bool) -> FileFormat:
     opening, suffix = source.opening, _suffix(source.name)
     format = next((format for mark, format in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
     text = decode(opening, source.reading.encoding)
     if format in (None, TEXT, MAIL) and re.match(rf"\s*{MBOX_SEPARATOR}[\w-]+:", text):
         return MBOX
-    if IN_MAILDIR.search(source.name) or (format is MSG and not opening.startswith(b"\xd0\xcf\x11\xe0")):
+    if IN_MAILDIR.search(source.name) or (format is MSG and not opening.startswith(COMPOUND_FILE)):
         return MAIL
+    if (format in _OFFICE or suffix in ("", *_SAVE_AS)) and (package := _package(opening)):
+        return package
+    # Web sites give a page or a text table Excel's extension, so that Excel opens it, and a page Word's.
+    if (format is XLS or suffix == ".doc") and re.match(r"(?is)\s*<.*?\b(html|table)\b", text):
+        return HTML
+    if format is XLS and not opening.startswith((COMPOUND_FILE, b"PK")):
+        return CSV
+    if format is RTF and not text.lstrip().startswith("{"):
+        return TEXT
     if format:
         return JSON if format is JSON_LINES and re.match(r"\s*\[\s*\{", text) else format
     if suffix in _SAVE_AS:
@@ -112,6 +153,8 @@ def read(source: Source, *, named: bool = False, format: FileFormat | None = Non
         module, function = format.reader.split(".")
         for found in getattr(import_module(f"samewho.read.{module}"), function)(source):
             begun = begun or not isinstance(found, Skipped)
+            if isinstance(found, Document):
+                found = replace(found, _format=found._format or format.label)
             yield from [found] if isinstance(found, Document | Skipped) else read(found)
         if found is None:
             raise InputError("it is empty, or holds no document")
@@ -125,7 +168,8 @@ def reason(error: Exception, format: FileFormat | None = None, begun: bool = Fal
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, ImportError) and format and format.extra:
-        package = "python-docx" if error.name == "docx" else error.name
+        module = (error.name or "").partition(".")[0]
+        package = _PACKAGE_OF.get(module, module)
         return f"reading it needs the package {package}; run: pip install 'samewho[{format.extra}]'"
     cause = " ".join(str(getattr(error, "strerror", None) or error or type(error).__name__).split())[:200]
     if begun or isinstance(error, EOFError):

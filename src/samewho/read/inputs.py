@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack, cast
 
 from samewho.core import Document, InputError, Skipped
 from samewho.read.decoding import SAMPLE_BYTES, storable
-from samewho.read.formats import READABLE, is_clutter, read, reason
+from samewho.read.formats import READABLE, TEXT, is_clutter, read, reason
 from samewho.read.limits import LONGEST_PATH, LONGEST_TEXT, TOO_LONG, Allowance
 from samewho.read.records import from_record
 from samewho.read.source import Item, Reading, ReadingOptions, Source, content_id, tidy_name
@@ -133,7 +133,7 @@ class Reader:
     def _value(self, item: Input, number: int) -> Item:
         try:
             record = {"text": item} if isinstance(item, str) else item
-            return from_record(record, "<python>", None, self.reading)
+            return replace(from_record(record, "<python>", None, self.reading), _format=TEXT.label)
         except InputError as error:
             return Skipped(f"input {number}", str(error))
 

@@ -10,7 +10,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
@@ -28,7 +28,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def isolated(function: Callable[..., Iterator[T]], *arguments: object, seconds: float = LONGEST_STEP) -> Iterator[T]:
+def isolated(
+    function: Callable[..., Iterator[T]], *arguments: object, seconds: float = LONGEST_STEP
+) -> Generator[T, None, None]:
     """What the generator `function(*arguments)` yields in another process, which may take `seconds` over each item.
 
     The function is a module's own, and its arguments and items can be pickled. Paths are absolute. The process
@@ -56,6 +58,16 @@ def isolated(function: Callable[..., Iterator[T]], *arguments: object, seconds: 
             _idle.append(process)
         else:
             _end(process)
+
+
+def isolated_call(function: Callable[..., T], *arguments: object) -> T:
+    """As `isolated`, for a function with one result."""
+    [result] = isolated(_result, function, *arguments)
+    return result
+
+
+def _result(function: Callable[..., T], *arguments: object) -> Iterator[T]:
+    yield function(*arguments)
 
 
 def _process() -> subprocess.Popen[bytes]:

@@ -14,8 +14,12 @@ LONGEST_RECORD = 10 * LONGEST_TEXT
 # Files that are parsed whole, which takes several times their size in memory.
 LARGEST_PAGE = 50 * MB
 LARGEST_MAIL = 200 * MB
-LARGEST_DOCX_XML = 200 * MB
+LARGEST_OFFICE_XML = 200 * MB
+LARGEST_RTF = 200 * MB
+LARGEST_XLS = 200 * MB
 LARGEST_SHARED_STRINGS = 1000 * MB
+# Of an XLS or ODS workbook, which is held whole, with the empty cells among the filled ones.
+MOST_CELLS = 20_000_000
 # Pages of prose pass the longest text well before this.
 MOST_PAGES = 20_000
 # What a native library may take: seconds for one page, sheet or other step, and memory, which only Linux enforces.

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from samewho.core import Document, Skipped
+from samewho.read.markup import all_text
 from samewho.read.source import Source
-from samewho.read.web_pages import all_text
 
 Found = Document | Source | Skipped
 

@@ -14,6 +14,8 @@ _ELSEWHERE = re.compile(
 )
 # A list of longer links is one of headlines. "Ministry of Foreign Affairs and Cooperation" has six.
 _LONGEST_NAME = 6
+# In characters. A longer cell is a column of the page's layout.
+_LONGEST_CELL = 300
 
 
 def keep_main_part(tree: Any) -> None:
@@ -30,6 +32,8 @@ def keep_main_part(tree: Any) -> None:
             if _belongs(listing, main) and _lists_names(listing):
                 for link in listing.xpath(".//a"):
                     link.drop_tag()
+        for cell in main.xpath(".//td[.//br or .//li]"):
+            _part_lines(cell)
 
 
 def _main_parts(tree: Any) -> list[Any]:
@@ -56,6 +60,13 @@ def _lists_names(listing: Any) -> bool:
     links = [words for link in listing.xpath(".//a") if (words := link.text_content().split())]
     names = [words for words in links if len(words) <= _LONGEST_NAME and sum(w[0].isupper() for w in words) > 1]
     return 2 * len(names) > len(links)
+
+
+def _part_lines(cell: Any) -> None:
+    """trafilatura puts a cell on one line, where names that stood one under another would run together."""
+    if len(cell.text_content()) <= _LONGEST_CELL:
+        for line in cell.iter("br", "li"):
+            line.tail = f" | {line.tail or ''}"
 
 
 def _as_paragraph(caption: Any) -> None:

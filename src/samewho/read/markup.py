@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from html.entities import html5
 from html.parser import HTMLParser
 
 _BLOCKS = frozenset(
@@ -9,13 +10,11 @@ _BLOCKS = frozenset(
     "figure figcaption header footer".split()
 )
 _UNSEEN = frozenset(("title", "script", "style", "template", "xml"))
-# Prose holds "<" and "&" too, as in "Ana <ana@example.org>" and "R&D;", but no closing tag and no entity.
-_MARKUP = re.compile(
-    r"(?i:</[a-z][a-z0-9]{0,9}>|<(?:br|p|hr) ?/?>|<img\s)"
-    r"|&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[lr]aquo|[mn]dash|hellip|euro|pound|iexcl|iquest"
-    r"|[A-Za-z](?:acute|grave|tilde|uml|circ|cedil)|#\d{2,6}|#[xX][0-9A-Fa-f]{2,5});"
-)
-_TAG = re.compile(r"</|<(?:br|p|hr|img)\b", re.IGNORECASE)
+# Prose holds "<" and "&" too, as in "Ana <ana@example.org>" and "R&D", but no closing tag and no whole entity.
+_TAG = re.compile(r"</[a-z][a-z0-9]{0,9}>|<(?:br|p|hr) ?/?>|<img\s", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_LINE_TAG = re.compile(r"<(?:br|p|div|li|td)\b", re.IGNORECASE)
+_OPENING_TAG = re.compile(r"\s*<[!a-z]", re.IGNORECASE)
 
 
 class _Paragraphs(HTMLParser):
@@ -54,9 +53,22 @@ def all_text(html: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
+def is_fragment(text: str) -> bool:
+    """It is HTML from its first word, and not prose that quotes some."""
+    return bool(_OPENING_TAG.match(text) and _TAG.search(text))
+
+
 def without_markup(cell: str) -> str:
     """A cell as it was meant to be seen. One that is not HTML stays as it is."""
-    if not _MARKUP.search(cell):
-        return cell
-    # WordPress and its like keep paragraphs as blank lines, and add the tags when they show them.
-    return all_text(re.sub(r"\n\s*\n", "<p>", cell)) if _TAG.search(cell) else unescape(cell)
+    if not _TAG.search(cell):
+        cell = _ENTITY.sub(lambda entity: unescape(entity[0]) if _is_known(entity[0]) else entity[0], cell)
+        # Feeds escape their HTML once more.
+        if not is_fragment(cell):
+            return cell
+    # WordPress and its like keep paragraphs as lines, and add the tags when they show them.
+    return all_text(re.sub(r"\n\s*\n" if _LINE_TAG.search(cell) else r"\n", "<p>", cell))
+
+
+def _is_known(entity: str) -> bool:
+    """`unescape` alone would find "&not" in "&notices;"."""
+    return entity.startswith("&#") or entity[1:] in html5

@@ -1,117 +1,111 @@
-"""Word documents and Excel workbooks."""
+"""Word documents and PowerPoint presentations.
 
-import datetime
-import warnings
-import zipfile
-from collections.abc import Iterator
-from typing import IO, Any
+Their libraries open a package and find its parts. Their own `text` leaves out tracked insertions, text boxes, form
+fields, diagrams and comments, so the parts' XML is read here.
+"""
 
-from samewho.core import Document, InputError, Skipped
-from samewho.read.columns import names_its_text, table_documents
-from samewho.read.limits import LARGEST_DOCX_XML, LARGEST_SHARED_STRINGS, MB, ExpansionError
-from samewho.read.sheets import sheet_sources
-from samewho.read.source import Extract, Item, Source
-from samewho.read.tables import Row
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring
 
-# Office keeps both its old formats and its encrypted files in this container.
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+from samewho.core import Document
+from samewho.read.packages import credited, joined, packaged_document, transitional
+from samewho.read.source import Extract, Source
+
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_CHARACTERS = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
-# Formatting, text that a tracked change took away, and the second copy of a text box.
-_UNSEEN = ("}pPr", "}del", "}moveFrom", "}Fallback")
-
-
-def _check(source: Source, file: IO[bytes], held_whole: str, limit: int) -> None:
-    """`held_whole` is the end of the names of the parts that the library keeps in memory."""
-    if file.read(4) == _COMPOUND_FILE:
-        raise InputError(
-            "encrypted, or in the format of Office 2003; save a copy without a password, in today's format"
-        )
-    with zipfile.ZipFile(file) as package:
-        parts = package.infolist()
-    source.allowance.spend(sum(part.file_size for part in parts))
-    if sum(part.file_size for part in parts if part.filename.endswith(held_whole)) > limit:
-        raise InputError(f"its text unpacks to more than the limit of {limit // MB:,} MB; split it into parts")
-    file.seek(0)
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Formatting, text that a tracked change took away, the second copy of a text box, a slide's number or date, and a
+# chart's figures.
+_UNSEEN = frozenset(("pPr", "lstStyle", "del", "moveFrom", "Fallback", "fld", "numCache", "numLit"))
+# The kinds of part that hold text of their own, by the last word of their relationship's type.
+_DRAWINGS = ("diagramData", "chart")
 
 
 def read_docx(source: Source) -> Iterator[Document]:
-    with source.seekable() as file:
-        _check(source, file, ".xml", LARGEST_DOCX_XML)
-        yield source.extracted(file, lambda: _docx(file))
+    yield packaged_document(source, _docx)
 
 
-def _docx(file: IO[bytes]) -> Extract:
-    import docx
-    from docx.oxml.parser import parse_xml
+def read_pptx(source: Source) -> Iterator[Document]:
+    yield packaged_document(source, _pptx)
 
-    document = docx.Document(file)
-    parts = {str(part.partname): part for part in document.part.package.iter_parts()}
-    notes = [parse_xml(parts[name].blob) for name in ("/word/footnotes.xml", "/word/endnotes.xml") if name in parts]
+
+def _docx(path: Path) -> Extract:
+    from docx.package import Package
+
+    with path.open("rb") as saved, transitional(saved) as file:
+        package = Package.open(file)  # type: ignore[arg-type]
+    main = package.main_document_part
+    body = _paragraphs([fromstring(main.blob), *_related(main, *_DRAWINGS, "footnotes", "endnotes")])
+    # Each section has its own copy of a header.
+    margins = dict.fromkeys(_paragraphs(_related(main, "header", "footer")))
+    comments = (
+        credited(comment.get(f"{_WORD}author"), "\n\n".join(_paragraphs([comment])))
+        for part in _related(main, "comments")
+        for comment in part
+    )
+    return joined([*body, *margins, *comments]), _about(package)
+
+
+def _pptx(path: Path) -> Extract:
+    """A slide counts as a page."""
+    from pptx.package import Package
+
+    with path.open("rb") as saved, transitional(saved) as file:
+        package = Package.open(file)
+    main = package.main_document_part
+    authors = {each.get("id"): each.get("name") for part in _related(main, "commentAuthors", "authors") for each in part}
+    paragraphs: list[str] = []
+    starts, length = [], 0
+    for slide in main.presentation.slides:
+        found = _paragraphs([fromstring(slide.part.blob), *_related(slide.part, *_DRAWINGS, "notesSlide")])
+        for part in _related(slide.part, "comments"):
+            found += (credited(authors.get(author), text) for author, text in _slide_comments(part) if text)
+        starts.append(length)
+        length += sum(len(paragraph) + 2 for paragraph in found)
+        paragraphs += found
+    text = joined(paragraphs)
+    return text, {**_about(package), "page_starts": [min(start, len(text)) for start in starts]}
+
+
+def _slide_comments(part: Element) -> Iterator[tuple[str | None, str]]:
+    """Each with its author's id. An old comment has a plain `text`, and a new one has paragraphs and replies."""
+    for comment in (*part, *part.iterfind(".//{*}reply")):
+        paragraphs = _paragraphs(comment.findall("{*}txBody")) or [comment.findtext("{*}text", "").strip()]
+        yield comment.get("authorId"), "\n\n".join(paragraphs)
+
+
+def _related(part: Any, *kinds: str) -> Iterator[Element]:
+    for kind in kinds:
+        for link in part.rels.values():
+            if link.reltype.endswith(f"/{kind}") and not link.is_external:
+                yield fromstring(link.target_part.blob)
+
+
+def _about(package: Any) -> dict[str, str | None]:
+    # Asked for properties that the file lacks, the libraries make some up.
+    if not any("core" in part.partname for part in package.iter_parts()):
+        return {}
+    about = package.core_properties
+    return {"title": about.title, "author": about.author, "date": about.created and f"{about.created:%Y-%m-%d}"}
+
+
+def _paragraphs(roots: Iterable[Element]) -> list[str]:
     paragraphs: list[list[str]] = []
-    for root in (document.element, *notes):
+    for root in roots:
         _gather(root, [], paragraphs)
-    text = "\n\n".join(filter(None, ("".join(pieces).strip() for pieces in paragraphs)))
-    if not text:
-        raise InputError("the document has no text; if it holds scanned pages, run OCR on them")
-    # Asked for properties that the file lacks, python-docx makes some up.
-    if not any("core" in name for name in parts):
-        return text, {}
-    about = document.core_properties
-    return text, {"title": about.title, "author": about.author, "date": about.created and f"{about.created:%Y-%m-%d}"}
+    return [text for pieces in paragraphs if (text := "".join(pieces).strip())]
 
 
-def _gather(element: Any, pieces: list[str], paragraphs: list[list[str]]) -> None:
-    """python-docx's own `text` leaves out tracked insertions, text boxes and form fields."""
-    tag = str(element.tag)
-    if tag == f"{_WORD}p":
+def _gather(element: Element, pieces: list[str], paragraphs: list[list[str]]) -> None:
+    """Word's text and a drawing's have the same tags in different namespaces. `v` is a label of a chart."""
+    tag = element.tag.rpartition("}")[2]
+    if tag in ("p", "v"):
         paragraphs.append(pieces := [])
-    if tag == f"{_WORD}t":
+    if tag in ("t", "v"):
         pieces.append(element.text or "")
     elif tag in _CHARACTERS:
         pieces.append(_CHARACTERS[tag])
-    elif not tag.endswith(_UNSEEN):
+    elif tag not in _UNSEEN:
         for child in element:
             _gather(child, pieces, paragraphs)
-
-
-def read_xlsx(source: Source) -> Iterator[Item]:
-    """Each sheet is a table."""
-    import openpyxl
-
-    with source.seekable() as file:
-        _check(source, file, "sharedStrings.xml", LARGEST_SHARED_STRINGS)
-        with warnings.catch_warnings(action="ignore"):  # They are about styles.
-            workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        sheets = [sheet for sheet in workbook.worksheets if next(_rows(sheet), None)]
-        if not sheets:
-            raise InputError("the workbook is empty")
-        # Beside a sheet that names its text column, one that does not is notes or sums.
-        tables = [sheet for sheet in sheets if names_its_text(_rows(sheet), source)] or sheets
-        known_as = sheet_sources(source, {sheet.title: _rows(sheet) for sheet in tables})
-        for sheet in sheets:
-            try:
-                if sheet not in tables:
-                    raise InputError("it has no text column, as another sheet has; if it does, give --text-column")
-                yield from table_documents(_rows(sheet), known_as[sheet.title], "row")
-            except ExpansionError:
-                raise
-            except InputError as error:
-                yield Skipped(f"{source.place}, sheet {sheet.title!r}", str(error))
-
-
-def _rows(sheet: Any) -> Iterator[Row]:
-    # Some programs state a sheet's size wrongly, which would cut it short or pad it with millions of cells.
-    sheet.reset_dimensions()
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if any(cells := [_cell(value) for value in values]):
-            yield Row(number, cells)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, datetime.datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    # Excel writes a carriage return so.
-    return "" if value is None else str(value).replace("_x000D_", "\r").strip()

@@ -9,6 +9,7 @@ from typing import Any
 from samewho.core import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
 from samewho.read.decoding import refuse_binary, storable
 from samewho.read.limits import lines_of
+from samewho.read.markup import is_fragment, without_markup
 from samewho.read.source import Item, Reading, Source, content_id
 from samewho.read.tables import column_name
 
@@ -22,6 +23,8 @@ _LANGUAGE_NAMES: dict[str, Lang] = {
     **dict.fromkeys(("eng", "english", "inglés"), "en"),
     **dict.fromkeys(("spa", "spanish", "español"), "es"),
 }
+# A gap, as R, pandas, Excel and databases write it, and the codes for a language that is not known.
+_NO_LANGUAGE = frozenset(("", "-", "na", "<na>", "n/a", "#n/a", "nan", "null", "none", "\\n", "und", "unk", "unknown"))
 
 
 def from_record(record: object, source: str, fallback_id: str | None, reading: Reading) -> Document:
@@ -40,7 +43,9 @@ def from_record(record: object, source: str, fallback_id: str | None, reading: R
     if reading.id_column and _key(fields, reading.id_column) is None:
         raise InputError(f"the record has no {reading.id_column!r} (its keys are {list(record)[:20]}); fix --id-column")
     identifier = _take(fields, reading.id_column or "id")
-    if isinstance(identifier, float) and identifier.is_integer():
+    if str(identifier) in ("NaN", "nan", "<NA>"):
+        identifier = None
+    elif isinstance(identifier, float) and identifier.is_integer():
         identifier = int(identifier)
     if not isinstance(identifier, str | int | None) or isinstance(identifier, bool):
         raise InputError(f'the "id" {identifier!r} is neither a string nor a whole number')
@@ -76,9 +81,9 @@ def _take(fields: dict[str, Any], name: str) -> Any:
 
 
 def _language(value: object) -> Lang | None:
-    if value in (None, ""):
+    if (name := str(value).strip().lower()) in _NO_LANGUAGE:
         return None
-    lang = _LANGUAGE_NAMES.get(re.split("[-_]", str(value).strip().lower())[0])
+    lang = _LANGUAGE_NAMES.get(re.split("[-_]", name)[0])
     if lang is None:
         raise InputError(f'its "lang" is {value!r}, and only {" and ".join(LANGUAGES)} are supported')
     return lang
@@ -108,12 +113,17 @@ def with_own_mentions(document: Document) -> Document | None:
     return None if given is None else replace(document, mentions=_mentions(given, len(document.text)), metadata=fields)
 
 
-def numbered_record(record: object, source: Source, number: int, place: str) -> Item:
+def numbered_record(record: object, source: Source, number: int, place: str, *, in_table: bool = False) -> Item:
     """A record without an id is known by its file and its number there, which blank lines do not change."""
     try:
-        return from_record(record, source.origin, source.name and f"{source.name}:{number}", source.reading)
+        document = from_record(record, source.origin, source.name and f"{source.name}:{number}", source.reading)
     except InputError as error:
         return Skipped(f"{source.place}, {place}", str(error))
+    # Mentions count the text as it is, and so may a program that wrote JSON, unless that text is plainly HTML.
+    has_mentions = source.reading.given_mentions or isinstance(document.metadata.get("mentions"), list)
+    if has_mentions or not (in_table or is_fragment(document.text)):
+        return document
+    return replace(document, text=without_markup(document.text))
 
 
 def read_json_lines(source: Source) -> Iterator[Item]:

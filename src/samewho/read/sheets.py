@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from samewho.read.markup import without_markup
 from samewho.read.source import Source
 from samewho.read.tables import Row
 
 # A sheet is known again by the texts in this many of its rows.
 _SAMPLE = 200
+
+
+def _forms(cell: str) -> tuple[str, str]:
+    """The store has a cell without its HTML, or with it if version 0.1.0 read it."""
+    return cell, without_markup(cell)
 
 
 def sheet_sources(workbook: Source, sheets: Mapping[str, Iterator[Row]]) -> dict[str, Source]:
@@ -22,7 +28,7 @@ def sheet_sources(workbook: Source, sheets: Mapping[str, Iterator[Row]]) -> dict
     matches = []
     for position, (title, rows) in enumerate(sheets.items()):
         if stored and title not in origins:
-            cells = {cell for row in islice(rows, _SAMPLE) for cell in row.cells}
+            cells = {form for row in islice(rows, _SAMPLE) for cell in row.cells for form in _forms(cell)}
             matches += [(-len(cells & texts), position, origin, title) for origin, texts in stored.items()]
     for shared, _, origin, title in sorted(matches):
         if shared and title not in origins and origin not in origins.values():

@@ -10,9 +10,9 @@ from types import ModuleType
 
 from samewho.core import Document, InputError
 from samewho.read.decoding import decode, refuse_binary
+from samewho.read.isolation import isolated_call
 from samewho.read.limits import LARGEST_PAGE, at_most
 from samewho.read.main_part import keep_main_part
-from samewho.read.markup import all_text as all_text
 from samewho.read.source import Extract, Source
 
 _CHARSET = re.compile(rb"""<(?:meta\s[^<>]{0,300}?charset|\?xml\s[^<>]{0,100}?encoding)\s*=\s*["']?([\w:-]+)""", re.I)
@@ -29,7 +29,7 @@ def page(source: Source, data: bytes, charset: str | None = None, url: str | Non
 
     def extract() -> Extract:
         declared = charset or ((found := _CHARSET.search(data)) and found[1].decode()) or None
-        return _article(decode(data, source.reading.encoding, declared), url)
+        return isolated_call(_article, decode(data, source.reading.encoding, declared), url)
 
     return source.extracted(io.BytesIO(data), extract)
 

@@ -1,14 +1,25 @@
 """What a run or a correction needs to know of the documents. `samewho.query.documents` reads them."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from samewho.core import Document, Skipped
+from samewho.core import Document
 from samewho.store.database import AMONG, Database, listed
 
 # The number of the last document that has been clustered.
 SETTLED = "coalesce((SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'settled'), 0)"
 # The documents of a file. A member's source is its file's, with its own name after a slash; "0" sorts next after "/".
 OF_FILE = "FROM documents WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"
+
+
+class SkippedInput(NamedTuple):
+    """A row of the table `skipped`."""
+
+    source: str
+    reason: str
+    # The file on disk that holds it, and its own place from the root: "/data/a.eml" and "/data/a.eml/b.doc".
+    file: str | None
+    origin: str
 
 
 class Documents:
@@ -50,19 +61,22 @@ class Documents:
     def skipped_files(self) -> list[str]:
         return self.db.column("SELECT DISTINCT file FROM skipped WHERE file IS NOT NULL")
 
-    def note_skipped(self, skipped: Iterable[tuple[Skipped, str | None]], outdated: Iterable[str]) -> None:
-        """Each comes with its file. It replaces what was noted of the `outdated` files, and of input that has none."""
+    def note_skipped(self, skipped: Iterable[SkippedInput], outdated: Iterable[str]) -> None:
+        """It replaces what was noted of the `outdated` files, and of input that has no file."""
         with self.db.transaction():
             self.db.execute(f"DELETE FROM skipped WHERE file IS NULL OR file {AMONG}", listed(outdated))
-            self.db.many(
-                "INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", [(s.source, s.reason, f) for s, f in skipped]
-            )
+            self.db.many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?, ?)", list(skipped))
 
-    def forget_skipped(self, ids: Iterable[str], sources: Iterable[str]) -> None:
-        """What was noted of these removed documents, and of those of their files that have no document left."""
-        sql = f"""DELETE FROM skipped WHERE source {AMONG} OR (file {AMONG}
-            AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.source = file))"""
-        self.db.execute(sql, listed(ids), listed(sources))
+    def skipped(self) -> dict[int, SkippedInput]:
+        """By the number of its row. Version 0.1.0 kept no origin."""
+        rows = self.db.execute("SELECT rowid, source, reason, file, coalesce(origin, file, source) FROM skipped")
+        return {number: SkippedInput(*row) for number, *row in rows}
+
+    def forget_skipped(self, numbers: Iterable[int]) -> None:
+        self.db.execute(f"DELETE FROM skipped WHERE rowid {AMONG}", listed(numbers))
+
+    def has_source(self, source: str) -> bool:
+        return bool(self.db.value("SELECT 1 FROM documents WHERE source = ?", source))
 
     def summaries_at(self, entity: str, id: str, offset: int | None = None) -> list[int]:
         """The entity's summaries in a document, or the one that has a mention at an offset."""

@@ -166,6 +166,8 @@ MIGRATIONS = (
     CREATE TABLE addresses (address TEXT, summary INTEGER, PRIMARY KEY (address, summary)) WITHOUT ROWID;
     CREATE INDEX addresses_by_summary ON addresses (summary);
     ALTER TABLE entities ADD COLUMN addresses TEXT NOT NULL DEFAULT '[]';
+
+    ALTER TABLE skipped ADD COLUMN origin TEXT;
     """,
 )
 VERSION = len(MIGRATIONS)

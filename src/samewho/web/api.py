@@ -17,7 +17,7 @@ from samewho.export.records import (
     located_mention_record,
     reasons_record,
 )
-from samewho.query import decisions, documents, entities, namesakes, review, states
+from samewho.query import decisions, documents, entities, namesakes, review, skipped, states
 from samewho.query.appearances import Appearance, Appearances
 from samewho.query.explanations import explain
 from samewho.query.paging import Page
@@ -85,6 +85,10 @@ def get_documents(request: Request, store: Store, fields: Fields) -> Record:
     return _paged(documents.search(store, fields.text("search"), *_window(fields)), documents.Heading._asdict)
 
 
+def get_skipped(request: Request, store: Store, fields: Fields) -> Record:
+    return _paged(skipped.page(store, "", *_window(fields)), asdict)
+
+
 def get_document(request: Request, store: Store, fields: Fields) -> Record:
     found = documents.by_id(store, fields.text("id"))
     return document_record(found, entities.in_document(store, found)) | {"state": states.of_document(store, found.id)}
@@ -146,6 +150,7 @@ ROUTES = [
     _reading("/entities/{id}/documents", get_appearances),
     _reading("/documents", get_documents),
     _reading("/document", get_document),
+    _reading("/skipped", get_skipped),
     _reading("/explain", get_explanation),
     _reading("/review", get_review),
     _reading("/decisions", get_decisions),

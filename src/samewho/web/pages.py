@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from samewho.core import SamewhoError
 from samewho.corpus.assigning import assignment_at
-from samewho.query import decisions, documents, entities, namesakes, review, states
+from samewho.query import decisions, documents, entities, namesakes, review, skipped, states
 from samewho.query.appearances import Appearances
 from samewho.query.parts import part_at
 from samewho.query.timeline import date_of
@@ -28,6 +28,8 @@ ROWS, DOCUMENTS, COMPANIONS = 50, 20, 15
 BESIDE, NAMESAKES = 3, 12
 # How many entities are offered for a mention, of those near it and of those that a search finds.
 CANDIDATES = 8
+# How many of the commonest reasons the skipped files can be filtered by.
+CAUSES = 12
 
 
 def entities_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -49,6 +51,7 @@ def entities_page(request: Request, store: Store, fields: Fields) -> Context:
         "questions": explorer_of(request).queue.page(store, None, 0, 1).total,
         "most_questions": review.MOST_QUESTIONS,
         "document_count": len(store.documents),
+        "skipped_count": skipped.count(store),
     }
 
 
@@ -89,7 +92,18 @@ def merge_page(request: Request, store: Store, fields: Fields) -> Context:
 
 def documents_page(request: Request, store: Store, fields: Fields) -> Context:
     search = fields.text("search")
-    return {"search": search, "page": documents.search(store, search, fields.number("offset"), ROWS)}
+    page = documents.search(store, search, fields.number("offset"), ROWS)
+    return {"search": search, "page": page, "skipped_count": skipped.count(store)}
+
+
+def skipped_page(request: Request, store: Store, fields: Fields) -> Context:
+    cause = fields.text("cause")
+    return {
+        "cause": cause,
+        "causes": skipped.causes(store)[:CAUSES],
+        "page": skipped.page(store, cause, fields.number("offset"), ROWS),
+        "skipped_count": skipped.count(store),
+    }
 
 
 def document_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -182,6 +196,7 @@ ROUTES = [
     _page("/entities/{id}", "entity", entity_page),
     _page("/entities/{id}/merge", "merge", merge_page),
     _page("/documents", "documents", documents_page),
+    _page("/skipped", "skipped", skipped_page),
     _page("/document", "document", document_page),
     _page("/link", "link", link_page),
     _page("/assign", "assign", assign_page),

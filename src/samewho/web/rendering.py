@@ -42,6 +42,7 @@ def address(path: str, **query: object) -> str:
 def _templates() -> Environment:
     found = environment("samewho.web")
     found.filters.update(in_words=in_words, time=wording.times_in_words, percent=wording.percent)
+    found.filters.update(capital=wording.capital)
     found.globals.update(address=address, graph=graph, other_names=other_names, whereabouts=whereabouts)
     found.globals.update(LANGUAGE_NAMES=_LANGUAGE_NAMES, TYPE_NAMES=TYPE_NAMES)
     return found

@@ -40,6 +40,11 @@ def message(text: str, *, for_terminal: bool = False) -> str:
     return _sentence(times_in_words(_ID_IN_BRACKETS.sub("", text)))
 
 
+def capital(reason: str) -> str:
+    """Our own name keeps its small letter."""
+    return reason if reason.startswith("samewho") else reason[:1].upper() + reason[1:]
+
+
 def percent(share: float) -> str:
     """Rounded down, so that only certainty is 100%."""
     return f"{int(round(share * 100, 6))}%"

@@ -61,6 +61,19 @@ def test_markdown_marks_stay_outside_names():
     ]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Name | Firm |\n|---|:-:|\n|Marisol Halloran|Pellam Foods|",
+        "Name | Firm\r\n--- | ---\r\nMarisol Halloran | **Pellam Foods**",
+        "| Name | Firm |\n\n| Marisol Halloran |  | Pellam Foods |",
+    ],
+)
+def test_each_cell_of_a_table_is_read_alone(table):
+    found = [piece.text for piece in pieces(f"These came\n{table}\nand left.\n\nHome | News", LEXICONS["en"])]
+    assert found == ["These came", "Name", "Firm", "Marisol Halloran", "Pellam Foods", "and left.", "Home | News"]
+
+
 def test_an_initial_can_end_a_sentence():
     assert names("Prof. Lucan Abernay thanked Mrs. Q. He then left for Leeds.") == ["Lucan Abernay", "Q.", "Leeds"]
 

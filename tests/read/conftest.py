@@ -1,3 +1,6 @@
+import io
+import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -47,3 +50,23 @@ def make_pdf():
         return f"{body}{table}{trailer}startxref\n{len(body)}\n%%EOF\n".encode("cp1252")
 
     return make
+
+
+@pytest.fixture(scope="session")
+def repacked():
+    """A zip file with each member changed by a function of its name and its bytes."""
+
+    def repack(data, change):
+        with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(stream := io.BytesIO(), "w") as new:
+            for name in old.namelist():
+                new.writestr(name, change(name, old.read(name)))
+        return stream.getvalue()
+
+    return repack
+
+
+@pytest.fixture(scope="session")
+def strict(repacked):
+    """An Office file as "Strict Open XML"."""
+    usual = re.compile(rb"http://schemas.openxmlformats.org/(officeDocument|[a-z]+ml)/2006/")
+    return lambda data: repacked(data, lambda _, part: usual.sub(rb"http://purl.oclc.org/ooxml/\1/", part))

@@ -3,8 +3,12 @@ import datetime
 import io
 import json
 
+import odfdo
 import openpyxl
+import pyarrow
+import pyarrow.parquet
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -33,6 +37,32 @@ def workbook(**sheets):
     return stream.getvalue()
 
 
+def old_workbook(**sheets):
+    book, stream = xlwt.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.add_sheet(title)
+        for number, row in enumerate(rows):
+            for column, value in enumerate(row):
+                sheet.write(number, column, value)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def open_workbook(**sheets):
+    book, stream = odfdo.Document("spreadsheet"), io.BytesIO()
+    book.body.clear()
+    for title, rows in sheets.items():
+        book.body.append(sheet := odfdo.Table(title))
+        sheet.set_values(rows)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def parquet(**columns):
+    pyarrow.parquet.write_table(pyarrow.table(columns), stream := io.BytesIO())
+    return stream.getvalue()
+
+
 def brief(items):
     return [(i.id, i.text, i.metadata) if isinstance(i, Document) else str(i) for i in items]
 
@@ -52,6 +82,13 @@ SAVED = {
     "floats.csv": saved([ROWS[0], *([row[0] + ".0", *row[1:]] for row in ROWS[1:])]),
     "numbers.xlsx": workbook(A=[ROWS[0], *([float(row[0]), *row[1:]] for row in ROWS[1:])]),
     "titled.XLSX": workbook(Empty=[], A=[[None, *row] for row in TITLED]),
+    "numbers.xls": old_workbook(A=[ROWS[0], *([float(row[0]), *row[1:]] for row in ROWS[1:])]),
+    "titled.xls": old_workbook(Empty=[], A=[[None, *row] for row in TITLED]),
+    "text.xls": saved(ROWS, delimiter="\t").encode("utf-16"),
+    "renamed.xls": workbook(A=ROWS),
+    "titled.ods": open_workbook(Empty=[], A=[[None, *row] for row in TITLED]),
+    "plain.parquet": parquet(id=[1, 2], title=["No", "Next"], text=[FIRST, SECOND]),
+    "bytes": parquet(ID=[1.0, 2.0], Title=["No", "Next"], Story=[FIRST.encode(), SECOND.encode()]),
     "array.json": json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=2).encode("utf-16"),
     "array.jsonl": json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=2),
     "wrapped.json": json.dumps({"count": 2, "hits": [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]}),
@@ -113,6 +150,61 @@ def test_each_sheet_is_a_table(read):
     skipped, first, last = brief(read("a.xlsx", workbook(**sheets)))
     assert (first, last) == (("a.xlsx:1", SECOND, {"date": "2019-03-04"}), ("a.xlsx/More:1", FIRST, {}))
     assert skipped.startswith("a.xlsx, sheet 'Notes': it has no text column")
+
+
+def test_a_strict_workbook_is_read(read, strict):
+    assert brief(read("a.xlsx", strict(workbook(A=ROWS)))) == CLEAN
+
+
+@pytest.mark.parametrize(("name", "make"), [("a.xls", old_workbook), ("a.ods", open_workbook)])
+def test_other_workbooks_name_their_sheets_and_rows_and_may_be_broken(read, name, make):
+    content = make(News=[[], ["text", "by"], [SECOND, "Ana"], [None, "Iker"]], More=[["text"], [FIRST]])
+    assert brief(read(name, content)) == [
+        (f"{name}:1", SECOND, {"by": "Ana"}),
+        f"{name}, row 4: the column 'text' is empty",
+        (f"{name}/More:1", FIRST, {}),
+    ]
+    assert "check that it opens elsewhere" in read(name, content[:1500])[0].reason
+
+
+def test_a_workbook_that_spans_too_many_cells_is_refused(read):
+    book = xlwt.Workbook()
+    for title in "AB":
+        book.add_sheet(title).write(65_535, 255, "text")
+    book.save(stream := io.BytesIO())
+    assert "the limit of 20,000,000 cells" in read("a.xls", stream.getvalue())[0].reason
+
+
+def test_a_page_that_is_named_as_a_workbook_is_read_as_a_page(read):
+    assert read("a.xls", f"<table><tr><td>{SECOND}</td></tr></table>")[0].text.strip("| ") == SECOND
+
+
+def test_parquet_keeps_its_types_and_gives_its_mentions(read):
+    times = pyarrow.array([1_551_693_600 * 10**9 + 1] * 3, pyarrow.timestamp("ns"))
+    mentions = [[{"start": 12, "end": 24}]] * 3
+    table = parquet(text=[SECOND, None, SECOND], date=times, n=[1, 2, None], image=[b"\xff"] * 3, mentions=mentions)
+    first, skipped, last = read("a.parquet", table, given_mentions=True)
+    assert first.metadata == {"date": "2019-03-04T10:00:00", "n": 1, "image": None}
+    assert (last.id, last.mentions[0].start) == ("a.parquet:3", 12)
+    assert str(skipped) == "a.parquet, row 2: the column 'text' is empty"
+    assert "no column is called 'ref'" in read("a.parquet", table, id_column="ref")[0].reason
+    assert "broken, or not Parquet" in read("a.parquet", table[:-10])[0].reason
+
+
+def test_parquet_is_read_beyond_its_first_batch(read):
+    texts = [f"Story {n}" for n in range(300)]
+    assert [d.text for d in read("a.parquet", parquet(text=texts))] == texts
+
+
+@pytest.mark.parametrize("gap", ["NA", "NaN", "nan", "#N/A", "<NA>", "NULL"])
+def test_a_gap_in_a_table_is_an_empty_value(read, gap):
+    found = read("a.csv", saved([["id", "lang", "text"], [gap, gap, FIRST], [gap, "und", SECOND], ["7", "en", "Hi"]]))
+    assert [(d.id, d.lang) for d in found] == [("a.csv:1", None), ("a.csv:2", None), ("7", "en")]
+
+
+def test_a_gap_in_json_is_an_empty_value(read):
+    found = read("a.jsonl", '{"id": NaN, "lang": NaN, "text": "Hi"}\n{"id": "NA", "lang": "NA", "text": "Namibia"}')
+    assert [(d.id, d.lang) for d in found] == [("a.jsonl:1", None), ("NA", None)]
 
 
 def test_a_cut_json_array_keeps_the_records_before_the_cut(read):

@@ -1,6 +1,7 @@
 """`samewho resolve`."""
 
 import shlex
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from samewho.core import InputError, Lang, Report
+from samewho.core.account import account
 from samewho.export.wording import counted
 
 if TYPE_CHECKING:
@@ -139,10 +141,10 @@ def usable(inputs: list[Path]) -> tuple[list[Path], int]:
 def _summary(report: Report, corpus: "Corpus", store: Path) -> str:
     from samewho.export.highlight import printable
 
-    account = "\n".join(map(printable, str(report).split("\n")))
+    read = account(report.read, Counter(map(printable, report.causes.elements())))
     others = {"updated": report.updated, "unchanged": report.unchanged}
     done = ", ".join([f"Added {counted(report.added, 'document')}", *(f"{n:,} {w}" for w, n in others.items() if n)])
     rate = f" ({report.words / report.seconds:,.0f} words/s)" if report.words else ""
     held = f"{counted(len(corpus.documents), 'document')} and {counted(len(corpus.entities), 'entity')}"
     following = f"Next: samewho entities {shlex.quote(str(store))}"
-    return f"{account}\n{done} in {report.seconds:.1f} s{rate}.\n{store} holds {held}.\n{following}"
+    return f"{read}\n{done} in {report.seconds:.1f} s{rate}.\n{store} holds {held}.\n{following}"

@@ -75,7 +75,7 @@ class Forgetting:
             number
             for number, each in skipped.items()
             if not gone.isdisjoint(_holders(each.origin))
-            or not self._ids.isdisjoint([*_holders(each.source), *_holders(each.origin)])
+            or not self._ids.isdisjoint([each.source] if each.file else _holders(each.origin))
             or each.source.rpartition(", id ")[2] in quoted
         )
 

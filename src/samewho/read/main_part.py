@@ -12,6 +12,7 @@ _ELSEWHERE = re.compile(
     r"(?i)relat|relac|recom|share|sharing|social|\btags?\b|etiquet|topic|temas|categor|menu|\bnav|crumb|pagina|pager"
     r"|sidebar|widget|promo|teaser|popular|trending|more|footer|comment|coment|\btoc\b|\bmeta\b|tools|newsletter"
 )
+_TOPIC = re.compile(r"(?i)/(tags?|topics?|temas?|etiquetas?)/")
 # A list of longer links is one of headlines. "Ministry of Foreign Affairs and Cooperation" has six.
 _LONGEST_NAME = 6
 # In characters. A longer cell is a column of the page's layout.
@@ -26,7 +27,7 @@ def keep_main_part(tree: Any) -> None:
             menu.drop_tree()
     for main in _main_parts(tree):
         for caption in main.xpath(_CAPTIONS):
-            if _belongs(caption, main):
+            if _belongs(caption, main) and not _is_teaser(caption):
                 _as_paragraph(caption)
         for listing in main.xpath(".//ul|.//ol|.//dl|.//table"):
             if _belongs(listing, main) and _lists_names(listing):
@@ -55,8 +56,16 @@ def _belongs(element: Any, main: Any) -> bool:
     return False
 
 
+def _is_teaser(caption: Any) -> bool:
+    """Under the picture of another article stands its headline, as a link."""
+    linked = sum(len(link.text_content().split()) for link in caption.xpath(".//a"))
+    return linked > _LONGEST_NAME and 2 * linked > len(caption.text_content().split())
+
+
 def _lists_names(listing: Any) -> bool:
     """Most of its links are a few words, two or more of them capitalised. A menu's are "Home" and "Contact us"."""
+    if any(_TOPIC.search(link.get("href", "")) or link.get("rel") == "tag" for link in listing.xpath(".//a")):
+        return False
     links = [words for link in listing.xpath(".//a") if (words := link.text_content().split())]
     names = [words for words in links if len(words) <= _LONGEST_NAME and sum(w[0].isupper() for w in words) > 1]
     return 2 * len(names) > len(links)
@@ -72,7 +81,7 @@ def _part_lines(cell: Any) -> None:
 def _as_paragraph(caption: Any) -> None:
     """It is moved out of its figure, which trafilatura removes whole."""
     paragraph = caption.makeelement("p")
-    for line in caption.iter("br", "p", "div", "cite", "small"):
+    for line in caption.xpath(".//br|.//p|.//div|.//cite|.//small|.//span[@class]"):
         line.text, line.tail = f" {line.text or ''}", f" {line.tail or ''}"
     paragraph.text = " ".join(caption.text_content().split())
     figures = caption.xpath("ancestor::figure|ancestor::*[contains(@class, 'caption')]")

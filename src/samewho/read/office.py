@@ -54,7 +54,9 @@ def _pptx(path: Path) -> Extract:
     with path.open("rb") as saved, transitional(saved) as file:
         package = Package.open(file)
     main = package.main_document_part
-    authors = {each.get("id"): each.get("name") for part in _related(main, "commentAuthors", "authors") for each in part}
+    authors = {
+        each.get("id"): each.get("name") for part in _related(main, "commentAuthors", "authors") for each in part
+    }
     paragraphs: list[str] = []
     starts, length = [], 0
     for slide in main.presentation.slides:
@@ -102,7 +104,8 @@ def _gather(element: Element, pieces: list[str], paragraphs: list[list[str]]) ->
     tag = element.tag.rpartition("}")[2]
     if tag in ("p", "v"):
         paragraphs.append(pieces := [])
-    if tag in ("t", "v"):
+    # A diagram's `t` holds paragraphs.
+    if tag in ("t", "v") and not len(element):
         pieces.append(element.text or "")
     elif tag in _CHARACTERS:
         pieces.append(_CHARACTERS[tag])

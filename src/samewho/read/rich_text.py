@@ -7,7 +7,7 @@ from pathlib import Path
 from samewho.core import Document, InputError
 from samewho.read.decoding import decode
 from samewho.read.isolation import isolated_call
-from samewho.read.limits import DEEPEST_NESTING, LARGEST_RTF, at_most
+from samewho.read.limits import DEEPEST_NESTING, LARGEST_RTF, MB
 from samewho.read.packages import joined
 from samewho.read.source import Extract, Source
 
@@ -24,17 +24,18 @@ _SYNONYMS = {b"cell": rb"\par ", b"nestcell": rb"\par ", b"line": rb"{\uc0\u8232
 
 def read_rtf(source: Source) -> Iterator[Document]:
     with source.on_disk() as path, path.open("rb") as file:
-        yield source.extracted(file, lambda: isolated_call(_extract, path))
+        if path.stat().st_size > LARGEST_RTF:
+            raise InputError(f"it is larger than the limit of {LARGEST_RTF // MB} MB for RTF; save it as DOCX")
+        document = source.extracted(file, lambda: isolated_call(_extract, path))
+    yield document
+    if document.metadata.get("truncated"):
+        raise EOFError("a group is never closed")
 
 
 def _extract(path: Path) -> Extract:
     from striprtf.striprtf import rtf_to_text
 
-    with path.open("rb") as file:
-        rtf = at_most(file, LARGEST_RTF, "an RTF file")
-    body, *asides = _parted(rtf)
-    if _end_of_group(body, body.index(b"{") + 1) is None:
-        raise InputError("it ends before the document does; get a whole copy")
+    body, *asides = _parted(path.read_bytes())
     # Each aside is read with the code page and the fonts that the document declares.
     fonts = _FONTS.search(body)
     preamble = body[: _end_of_group(body, fonts.end())] if fonts else b"{"
@@ -44,7 +45,8 @@ def _extract(path: Path) -> Extract:
     )
     # RTF writes a character beyond the first plane as the two halves that it has in UTF-16.
     text = "\n".join(texts).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    return joined(paragraph.replace("\u2028", "\n") for paragraph in re.split("[\r\n]", text)), {}
+    paragraphs = (paragraph.replace("\u2028", "\n") for paragraph in re.split("[\r\n]", text))
+    return joined(paragraphs), {"truncated": _end_of_group(body, body.find(b"{") + 1) is None}
 
 
 def _synonym(word: re.Match[bytes]) -> bytes:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from email.message import Message
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import brotli
 from warcio.archiveiterator import ArchiveIterator
 
-from samewho.core import Document, Skipped, StoreError
+from samewho.core import Document, InputError, Skipped, StoreError
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.formats import PDF, WARC, read, reason
 from samewho.read.limits import LARGEST_PAGE, ExpansionError, at_most
@@ -69,6 +68,11 @@ def _content(record: Any) -> bytes:
         return at_most(record.content_stream(), LARGEST_PAGE, what)
     http.remove_header("Content-Encoding")
     data = at_most(record.content_stream(), LARGEST_PAGE, what)
-    with suppress(brotli.error):  # Some crawlers store the page unpacked, under the headers that it came with.
-        data = brotli.Decompressor().process(data, output_buffer_limit=LARGEST_PAGE + 1)
+    unpacker = brotli.Decompressor()
+    try:
+        data = unpacker.process(data, output_buffer_limit=LARGEST_PAGE + 1)
+    except brotli.error:  # Some crawlers store the page unpacked, under the headers that it came with.
+        return data
+    if len(data) <= LARGEST_PAGE and not unpacker.is_finished():
+        raise InputError("the crawler cut short this page, which was compressed; fetch it again")
     return at_most(io.BytesIO(data), LARGEST_PAGE, what)

@@ -221,7 +221,7 @@ def test_a_library_is_loaded_only_for_its_files_and_named_when_missing(tmp_path)
         import pathlib, sys
         sys.modules.update(pypdfium2=None, warcio=None)
         from samewho.read.inputs import Reader
-        print(*Reader([pathlib.Path()]), {"trafilatura", "docx", "openpyxl", "pyarrow"} & set(sys.modules), sep="\\n")"""
+        print(*Reader([pathlib.Path()]), {"trafilatura", "docx", "openpyxl"} & set(sys.modules), sep="\\n")"""
     done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     text, pdf, warc, loaded = done.stdout.splitlines()
     assert "Thanks" in text

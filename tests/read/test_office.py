@@ -70,6 +70,15 @@ def test_a_document_in_an_archive_is_read(read, minutes):
     assert (found.id, paragraphs(found)) == ("a.zip/a.docx", MINUTES)
 
 
+def test_a_file_inside_a_document_is_read_or_named(read, minutes):
+    document = docx.Document()
+    for name, kind, content in (("a.docx", "package", minutes), ("b.bin", "oleObject", b"\0")):
+        part = docx.opc.part.Part(PackURI(f"/word/embeddings/{name}"), "application/octet-stream", content)
+        document.part.relate_to(part, f"{RELATIONSHIPS}/{kind}")
+    outer, inner, skipped = read("a.docx", saved(document))
+    assert (outer.text, inner.id, paragraphs(inner), skipped.source) == ("", "a.docx/a.docx", MINUTES, "a.docx/b.bin")
+
+
 def test_xml_over_the_limit_is_refused_before_it_is_parsed(read):
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as package:
         package.writestr("word/media/image.bin", bytes(2_000_000))

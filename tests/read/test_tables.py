@@ -177,6 +177,8 @@ def test_a_workbook_that_spans_too_many_cells_is_refused(read):
 
 def test_a_page_that_is_named_as_a_workbook_is_read_as_a_page(read):
     assert read("a.xls", f"<table><tr><td>{SECOND}</td></tr></table>")[0].text.strip("| ") == SECOND
+    old_xml = '<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Workbook><Table/></Workbook>'
+    assert "save it as xlsx" in read("a.xls", old_xml)[0].reason
 
 
 def test_parquet_keeps_its_types_and_gives_its_mentions(read):

@@ -114,6 +114,18 @@ def _package(opening: bytes) -> FileFormat | None:
     return next(members, None) if opening.startswith(b"PK") else None
 
 
+def _disguised(format: FileFormat | None, suffix: str, opening: bytes, text: str) -> FileFormat | None:
+    """Web sites give a page or a plain text the extension of Excel or Word, so that those open it."""
+    if format is XLS or suffix == ".doc":
+        if "<?mso-application" in text:
+            raise InputError("it is in the XML format of Office 2003; save it as xlsx or DOCX")
+        if re.match(r"(?is)\s*(<.*?)?<(html|table)\b", text):
+            return HTML
+    if format is XLS and not opening.startswith((COMPOUND_FILE, b"PK")):
+        return CSV
+    return TEXT if format is RTF and not text.lstrip().startswith("{") else None
+
+
 def _format(source: Source, named: bool) -> FileFormat:
     opening, suffix = source.opening, _suffix(source.name)
     format = next((format for mark, format in _MARKS.items() if re.match(mark, opening)), _BY_SUFFIX.get(suffix))
@@ -122,15 +134,8 @@ def _format(source: Source, named: bool) -> FileFormat:
         return MBOX
     if IN_MAILDIR.search(source.name) or (format is MSG and not opening.startswith(COMPOUND_FILE)):
         return MAIL
-    if (format in _OFFICE or suffix in ("", *_SAVE_AS)) and (package := _package(opening)):
-        return package
-    # Web sites give a page or a text table Excel's extension, so that Excel opens it, and a page Word's.
-    if (format is XLS or suffix == ".doc") and re.match(r"(?is)\s*<.*?\b(html|table)\b", text):
-        return HTML
-    if format is XLS and not opening.startswith((COMPOUND_FILE, b"PK")):
-        return CSV
-    if format is RTF and not text.lstrip().startswith("{"):
-        return TEXT
+    if format in _OFFICE or suffix in ("", *_SAVE_AS):
+        format = _package(opening) or _disguised(format, suffix, opening, text) or format
     if format:
         return JSON if format is JSON_LINES and re.match(r"\s*\[\s*\{", text) else format
     if suffix in _SAVE_AS:

@@ -81,7 +81,12 @@ def _process() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        env={
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path))),
+            # On a machine with many cores, NumPy's idle threads would take much of the memory that is allowed.
+            "OPENBLAS_NUM_THREADS": "1",
+        },
     )
 
 

@@ -20,14 +20,16 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _UNSEEN = frozenset(("pPr", "lstStyle", "del", "moveFrom", "Fallback", "fld", "numCache", "numLit"))
 # The kinds of part that hold text of their own, by the last word of their relationship's type.
 _DRAWINGS = ("diagramData", "chart")
+# Those that are whole files: another Office document, an object of any program, and an imported page.
+_EMBEDDED = ("package", "oleObject", "aFChunk")
 
 
-def read_docx(source: Source) -> Iterator[Document]:
-    yield packaged_document(source, _docx)
+def read_docx(source: Source) -> Iterator[Document | Source]:
+    return packaged_document(source, _docx)
 
 
-def read_pptx(source: Source) -> Iterator[Document]:
-    yield packaged_document(source, _pptx)
+def read_pptx(source: Source) -> Iterator[Document | Source]:
+    return packaged_document(source, _pptx)
 
 
 def _docx(path: Path) -> Extract:
@@ -44,7 +46,9 @@ def _docx(path: Path) -> Extract:
         for part in _related(main, "comments")
         for comment in part
     )
-    return joined([*body, *margins, *comments]), _about(package)
+    embedded = _embedded([main])
+    text = joined([*body, *margins, *comments], may_be_empty=bool(embedded))
+    return text, {**_about(package), "embedded_files": embedded}
 
 
 def _pptx(path: Path) -> Extract:
@@ -66,8 +70,10 @@ def _pptx(path: Path) -> Extract:
         starts.append(length)
         length += sum(len(paragraph) + 2 for paragraph in found)
         paragraphs += found
-    text = joined(paragraphs)
-    return text, {**_about(package), "page_starts": [min(start, len(text)) for start in starts]}
+    embedded = _embedded(slide.part for slide in main.presentation.slides)
+    text = joined(paragraphs, may_be_empty=bool(embedded))
+    starts = [min(start, len(text)) for start in starts]
+    return text, {**_about(package), "page_starts": starts, "embedded_files": embedded}
 
 
 def _slide_comments(part: Element) -> Iterator[tuple[str | None, str]]:
@@ -77,11 +83,19 @@ def _slide_comments(part: Element) -> Iterator[tuple[str | None, str]]:
         yield comment.get("authorId"), "\n\n".join(paragraphs)
 
 
-def _related(part: Any, *kinds: str) -> Iterator[Element]:
+def _targets(part: Any, kinds: Iterable[str]) -> Iterator[Any]:
     for kind in kinds:
         for link in part.rels.values():
             if link.reltype.endswith(f"/{kind}") and not link.is_external:
-                yield fromstring(link.target_part.blob)
+                yield link.target_part
+
+
+def _related(part: Any, *kinds: str) -> Iterator[Element]:
+    return (fromstring(target.blob) for target in _targets(part, kinds))
+
+
+def _embedded(parts: Iterable[Any]) -> list[str]:
+    return sorted({target.partname.membername for part in parts for target in _targets(part, _EMBEDDED)})
 
 
 def _about(package: Any) -> dict[str, str | None]:

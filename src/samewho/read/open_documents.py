@@ -18,8 +18,8 @@ _APART = frozenset(("note", "frame", "custom-shape", "g", "ruby-text"))
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-def read_open_document(source: Source) -> Iterator[Document]:
-    yield packaged_document(source, _extract)
+def read_open_document(source: Source) -> Iterator[Document | Source]:
+    return packaged_document(source, _extract)
 
 
 def _extract(path: Path) -> Extract:

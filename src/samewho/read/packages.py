@@ -61,17 +61,22 @@ def transitional(file: IO[bytes]) -> Iterator[IO[bytes]]:
             yield copy
 
 
-def packaged_document(source: Source, extract: Callable[[Path], Extract]) -> Document:
-    """`extract` runs in a process of its own."""
+def packaged_document(source: Source, extract: Callable[[Path], Extract]) -> Iterator[Document | Source]:
+    """`extract` runs in a process of its own. The parts that it lists as "embedded_files" are read as attachments."""
     with source.on_disk() as path, path.open("rb") as file:
         check_package(source, file)
-        return source.extracted(file, lambda: isolated_call(extract, path))
+        document = source.extracted(file, lambda: isolated_call(extract, path))
+        yield document
+        with zipfile.ZipFile(file) as package:
+            for name in document.metadata.get("embedded_files", ()):
+                with package.open(name) as part:
+                    yield source.unpacked(part, name.rpartition("/")[2])
 
 
-def joined(paragraphs: Iterable[str]) -> str:
+def joined(paragraphs: Iterable[str], *, may_be_empty: bool = False) -> str:
     """With a blank line between two, so that no later stage takes them for one wrapped line."""
     text = "\n\n".join(filter(None, map(str.strip, paragraphs)))
-    if not text:
+    if not text and not may_be_empty:
         raise InputError("the document has no text; if it holds scanned pages, save it as PDF")
     return text
 

@@ -14,6 +14,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 
+import samewho
 from samewho.read.inputs import Reader
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -77,6 +78,8 @@ def test_a_file_inside_a_document_is_read_or_named(read, minutes):
         document.part.relate_to(part, f"{RELATIONSHIPS}/{kind}")
     outer, inner, skipped = read("a.docx", saved(document))
     assert (outer.text, inner.id, paragraphs(inner), skipped.source) == ("", "a.docx/a.docx", MINUTES, "a.docx/b.bin")
+    with samewho.resolve(Path("a.docx"), jobs=1) as corpus:
+        assert (corpus.remove("a.docx"), corpus.skipped) == (2, [])
 
 
 def test_xml_over_the_limit_is_refused_before_it_is_parsed(read):

@@ -27,6 +27,9 @@ from samewho.store.holdings import Scope
 # An assignment attaches to this many of its target's summaries, which is enough to tell where most of it is.
 _TARGET_SAMPLE = 15
 
+# Files that are one document, and may hold others.
+_WITH_ATTACHMENTS = (".eml", ".docx", ".docm", ".dotx", ".pptx", ".pptm", ".ppsx")
+
 
 @contextmanager
 def correcting(store: Store) -> Iterator[None]:
@@ -69,7 +72,7 @@ def _with_contents(store: Store, key: str) -> list[str]:
     """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
     if (id := storable(key)) in store.documents:
         source = store.documents.source_of(id)
-        return store.documents.read_from(source) if source.lower().endswith(".eml") else [id]
+        return store.documents.read_from(source) if source.lower().endswith(_WITH_ATTACHMENTS) else [id]
     try:
         path = Path(key).resolve()
         if path.is_dir():

@@ -63,7 +63,7 @@ def isolated(
 def isolated_call(function: Callable[..., T], *arguments: object) -> T:
     """As `isolated`, for a function with one result."""
     [result] = isolated(_result, function, *arguments)
-    return result
+    return cast(T, result)
 
 
 def _result(function: Callable[..., T], *arguments: object) -> Iterator[T]:

@@ -36,7 +36,7 @@ def _docx(path: Path) -> Extract:
     from docx.package import Package
 
     with path.open("rb") as saved, transitional(saved) as file:
-        package = Package.open(file)  # type: ignore[arg-type]
+        package = Package.open(file)
     main = package.main_document_part
     body = _paragraphs([fromstring(main.blob), *_related(main, *_DRAWINGS, "footnotes", "endnotes")])
     # Each section has its own copy of a header.

@@ -167,6 +167,8 @@ def test_one_attachment_in_two_messages_belongs_to_both(tmp_path):
         ids = sorted(document.id for document in corpus.documents)
         assert ids[1::2] == [f"{id}/note.txt" for id in ids[::2]]
         assert people(corpus)[0] == ("Idris Fenwick", 2)
+        corpus.remove(ids[:1])
+        assert sorted(document.id for document in corpus.documents) == ids[2:]
 
 
 PIECES = [NURIA, "From: ", "To: ", "Cc:", "\n", "\n\n", "> ", " wrote:", "On Monday, ", ", ", ";", '"', "<", "(", "I"]

@@ -28,6 +28,8 @@ from samewho.store.holdings import Scope
 _TARGET_SAMPLE = 15
 
 
+
+
 @contextmanager
 def correcting(store: Store) -> Iterator[None]:
     with store.writer(), store.transaction():
@@ -66,10 +68,9 @@ def _type(given: str) -> EntityType:
 
 
 def _with_contents(store: Store, key: str) -> list[str]:
-    """An e-mail stands for its attachments too, and a file's path for every document that was read from it."""
+    """A document stands for its attachments too, and a file's path for every document that was read from it."""
     if (id := storable(key)) in store.documents:
-        source = store.documents.source_of(id)
-        return store.documents.read_from(source) if source.lower().endswith(".eml") else [id]
+        return [id, *store.documents.attached_to(id)]
     try:
         path = Path(key).resolve()
         if path.is_dir():

@@ -7,7 +7,6 @@ from enum import IntEnum
 from typing import Any
 
 from samewho.core import InputError
-from samewho.lexicon.addresses import ADDRESS
 from samewho.read.decoding import decode
 from samewho.read.limits import DEEPEST_NESTING, LARGEST_MAIL, at_most
 from samewho.read.mail import LARGEST_LOGO, Found, Mail, digest_of, documents, text_of_html
@@ -96,7 +95,7 @@ def _string(properties: Properties, tag: int) -> str:
 def _party(properties: Properties, name_tag: int, *address_tags: int) -> str:
     """Inside one organisation, Exchange gives a path in its directory in place of an address."""
     name = " ".join(_string(properties, name_tag).replace(";", ",").split()).strip("'\"")
-    address = next((found for tag in address_tags if ADDRESS.fullmatch(found := _string(properties, tag))), "")
+    address = next((found for tag in address_tags if "@" in (found := _string(properties, tag))), "")
     return f"{name} <{address}>" if address and name not in ("", address) else address or name
 
 
@@ -108,7 +107,7 @@ def _body(own: Properties, rtf: Callable[[], bytes | None]) -> str:
     from striprtf.striprtf import rtf_to_text
 
     markup = (rtf() or b"").rstrip(b"\0").decode("latin-1")
-    return str(rtf_to_text(markup, errors="replace")).strip()  # type: ignore[no-untyped-call]
+    return str(rtf_to_text(markup, errors="replace")).strip()
 
 
 def _file_name(attachment: Properties, content: bytes | Mail | str) -> str:

@@ -61,6 +61,8 @@ MATCHES = cases("""
     ORG | equal | Northern Canal Trust (NCT) | The Northern Canal Trust's
     ORG | equal | Procter & Gamble Co. | Procter and Gamble Company
     ORG | equal | Siemens Aktiengesellschaft | Siemens AG
+    ORG | equal | Corvane Mktg Grp | Corvane Marketing Group
+    ORG | compatible | Tomskvostokgaz | Tomskvostokgas
     ORG | equal | First Intl Bank | 1st International Bank
     ORG | equal | Harbour Fund II | Harbour Fund 2
     ORG | equal | World Health Organisation | World Health Organization
@@ -236,6 +238,24 @@ def test_ambiguity_follows_the_frequencies_of_both_languages():
     assert ambiguity("María García") > 5 > 0.5 > ambiguity("Arsene Wenger", "PER") >= 0
     assert ambiguity("ABC", "ORG") > 1 > ambiguity("Microsoft", "ORG")
     assert ambiguity("National Bank", "ORG") > ambiguity("Brightmoor Steel", "ORG")
+
+
+@pytest.mark.parametrize(
+    ("common", "rare"),
+    [
+        ("Zhang Wei", "Ouyang Zhuoqun"),
+        ("Nguyễn Văn Minh", "Thái Kiều Diễm"),
+        ("Kim Min-jun", "Namgung Byeol"),
+        ("KUMAR, Rajesh", "Rajesh Vaidyanathan"),
+        ("Muhammad Iqbal", "Muhammad Zardari"),
+        ("Mehmet Yılmaz", "Mehmet Karaosmanoğlu"),
+        ("Chinedu Okafor", "Chimamanda Okafor"),
+        ("Sergei Ivanov", "Sergei Rakhmaninov"),
+        ("Hans Müller", "Hans Enzensberger"),
+    ],
+)
+def test_a_name_that_is_common_in_any_region_is_common(common, rare):
+    assert ambiguity(common, "PER") > 4 > 3 > ambiguity(rare, "PER")
 
 
 def test_the_frequency_lists():

@@ -12,7 +12,7 @@ from samewho.core import Span
 from samewho.language.correspondents import Correspondent, correspondents
 from samewho.language.header_fields import Field, Line, header_at, lines_of, without_marks
 
-# A text is an e-mail if a header begins within so many lines. Further down it may be an exhibit in someone else's words.
+# A text is an e-mail if a header begins within so many lines. Further down it may be an exhibit in another's words.
 _PREAMBLE = 5
 _LONGEST_ATTRIBUTION = 300
 _CUE = re.compile(r"(?:[\r\n]|\A)[ \t*]*(?:>|(?:from|to|de|para)\** ?:)|(?:wrote|escribió):", re.IGNORECASE)
@@ -32,7 +32,7 @@ class Message:
     copied: list[Correspondent] = field(default_factory=list)
     # Whether anyone but one addressee is in "To", even a list or a shared address.
     to_several: bool = False
-    # The stretches of its header that list people.
+    # The stretches of its header that list people or give its date. No other name is in them.
     listings: list[Span] = field(default_factory=list)
     header: list[Line] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
@@ -99,7 +99,7 @@ def _headed(text: str, fields: Sequence[Field], *, quoted: bool) -> Message:
             message.addressees += people
             others = (entry for entry in re.split("[;,]", text[value : lines[-1].end]) if "@" in entry)
             message.to_several = sum(1 for _ in others) > 1
-        else:
+        elif role == "cc":
             message.copied += people
     return message
 
@@ -112,7 +112,9 @@ def _attribution(lines: Sequence[Line], first: int, *, in_mail: bool) -> list[Li
         words = " ".join(line.text for line in own)
         if following and len(words) < _LONGEST_ATTRIBUTION and _WROTE.search(" " + words):
             marked = following[0].depth > own[0].depth == own[-1].depth
-            unmarked = following[0].depth == own[0].depth and dated and ("@" in words or (in_mail and ":" in words[:-1]))
+            unmarked = (
+                following[0].depth == own[0].depth and dated and ("@" in words or (in_mail and ":" in words[:-1]))
+            )
             return own if (marked or unmarked) and not own[-1].after_blank * (count - 1) else []
     return []
 

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from samewho.core import Document, Skipped
+from samewho.read.markup import all_text
 from samewho.read.source import Source
-from samewho.read.web_pages import all_text
 
 Found = Document | Source | Skipped
 
 # The fields that open the text. Each is in the metadata too.
 LISTINGS = {"from": "From", "to": "To", "cc": "Cc", "bcc": "Bcc"}
+# In bytes. A larger picture inside a body may be a pasted scan or a screenshot, and is read as an attachment.
+LARGEST_LOGO = 30_000
 _QUOTATION = re.compile(r"<(/?)blockquote\b[^<>]*>", re.IGNORECASE)
 # Characters for private use, which stand for those tags while the rest of the markup is taken off.
 _OPENS, _CLOSES = "\ue000", "\ue001"
@@ -52,7 +54,7 @@ def digest_of(parts: Iterable[bytes | str]) -> str:
     digest = hashlib.blake2b(digest_size=6)
     for part in parts:
         data = part.encode("utf-8", "replace") if isinstance(part, str) else part
-        digest.update(data.replace(b"\r", b"").strip() + b"\0")
+        digest.update(data.translate(None, b"\r\n").strip() + b"\0")
     return digest.hexdigest()
 
 

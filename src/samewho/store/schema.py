@@ -167,6 +167,8 @@ MIGRATIONS = (
     CREATE INDEX addresses_by_summary ON addresses (summary);
     ALTER TABLE entities ADD COLUMN addresses TEXT NOT NULL DEFAULT '[]';
 
+    ALTER TABLE skipped ADD COLUMN origin TEXT;
+
     CREATE TABLE ocr_pages (sha256 TEXT, page INTEGER, text TEXT NOT NULL, PRIMARY KEY (sha256, page));
     CREATE INDEX summaries_by_ocr ON summaries (name) WHERE instr(data, '"by_ocr":true');
     """,

@@ -70,7 +70,7 @@ def test_a_messy_folder_names_all_that_it_skips(tmp_path, monkeypatch):
     reasons = {item.source: item.reason for item in found if isinstance(item, Skipped)}
     causes = {
         "old.doc": "save it as DOCX",
-        "photo.jpg": "not a kind of file",
+        "photo.jpg": "not a PNG, JPEG or TIFF",
         "pipe.txt": "a pipe",
         "random.txt": "binary",
         "self.txt": "symbolic links",

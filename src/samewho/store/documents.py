@@ -47,6 +47,9 @@ class Documents:
         id, text, lang = self.db.execute("SELECT id, text, lang FROM documents WHERE number = ?", number).fetchone()
         return Document(id=id, text=text, lang=lang)
 
+    def source_of(self, id: str) -> str:
+        return str(self.db.value("SELECT source FROM documents WHERE id = ?", id))
+
     def attached_to(self, id: str) -> list[str]:
         """Both their ids and their sources lie below its own. Records may have ids such as a and a/b."""
         sql = """SELECT b.id FROM documents a JOIN documents b ON b.id > a.id || '/' AND b.id < a.id || '0'

@@ -28,8 +28,6 @@ from samewho.store.holdings import Scope
 _TARGET_SAMPLE = 15
 
 
-
-
 @contextmanager
 def correcting(store: Store) -> Iterator[None]:
     with store.writer(), store.transaction():

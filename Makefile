@@ -38,8 +38,8 @@ lowest: $(VENV)/developing
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
 # wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
 WORK ?= build/models
-SUBWORDS_en ?= 2850000
-SUBWORDS_es ?= 2000000
+SUBWORDS_en ?= 2500000
+SUBWORDS_es ?= 1600000
 RECIPE := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m recipes
 models: $(WORK)/clustering
 
@@ -88,6 +88,7 @@ bench: $(VENV)/developing
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
 	$(BENCH)/limits.py
+	$(BENCH)/mailbox_growth.py "$(DATA)" "$(SCRATCH)"
 	$(BENCH)/scans.py "$(DATA)" "$(SCRATCH)/scans"
 
 $(VENV)/installed: pyproject.toml

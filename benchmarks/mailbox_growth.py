@@ -2,8 +2,8 @@
 
     python benchmarks/mailbox_growth.py DATA SCRATCH [--messages N]
 
-A message is one sentence of Reuters news, between invented people who grow in number with the mailbox. Every third is
-a reply that quotes the one before. One process does all the work, so CPU time and peak memory are its own.
+A message is ten words of Reuters news, between invented people who grow in number with the mailbox. Every third is a
+reply that quotes the one before. One process does all the work, so CPU time and peak memory are its own.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from pathlib import Path
 
 from scale import fresh
 
-MESSAGES_A_PERSON = 20
+WORDS, MESSAGES_A_PERSON = 10, 20
 GIVEN = "Ana Ben Carla David Elena Farid Grace Hugo Irene James Karen Luis Maria Nadia Omar Paula Raj Sara Tom".split()
 SYLLABLES = "bar cas del fen gor hal kin lom mar nor pel ras sol tav vin wes".split()
 
@@ -29,8 +29,8 @@ def sentences(data):
     with gzip.open(data / "bulk/reuters21578.jsonl.gz", "rt", encoding="utf-8") as lines:
         for line in lines:
             for sentence in re.split(r"(?<=[a-z]\.) (?=[A-Z])", " ".join(json.loads(line)["text"].split())):
-                if 8 <= len(sentence.split()) <= 35:
-                    yield sentence
+                if len(words := sentence.split()) > WORDS:
+                    yield " ".join(words[:WORDS]) + "."
 
 
 def write_mailbox(path, bodies):

@@ -62,7 +62,7 @@ def test_an_empty_it_is_no_mention():
 
 def test_spanish_dropped_subjects_possessives_and_clitics(read):
     at = read(
-        "Amaia Urrutia, directora del hospital, renunció ayer. Explicó que su salud era mala. "
+        "Amaia Urrutia, directora del hospital, renunció ayer. Explicó que su trabajo era agotador. "
         "El doctor Jon Arrieta la sucederá."
     )
     assert (at("Explicó").kind, at("su").kind) == ("zero", "pronoun")

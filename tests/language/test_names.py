@@ -43,3 +43,12 @@ def test_a_legal_form_makes_a_company_of_a_persons_name():
 def test_a_signature_gives_each_line_its_own_name():
     text = "Please call me.\n\nBest wishes\nGrace Tembo\nHead of Finance\nLakeside Insurance Group\nLusaka"
     assert entities(text) == {("Grace Tembo", "PER"), ("Lakeside Insurance Group", "ORG"), ("Lusaka", "LOC")}
+
+
+def test_a_plain_word_that_opens_a_list_is_nobody():
+    text = "Ventajas: Sueldo y horario.\nDesventajas: Estrés.\nTrabajé dos años con Marta Ibáñez."
+    assert entities(text, lang="es") == {("Marta Ibáñez", "PER")}
+
+
+def test_a_name_in_a_list_takes_no_mark_after_it():
+    assert {name for name, _ in entities("Attendees: Smith, John; Okafor, Denise")} == {"Smith, John", "Okafor, Denise"}

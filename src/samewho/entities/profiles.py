@@ -81,8 +81,9 @@ def display_name(summaries: Sequence[Summary], spellings: Counter[str]) -> str:
         spelt = (each for each, count in votes.most_common() if count >= votes[form] / _MANY and form not in each)
         form = next(spelt, form)
     names = {summary.name for summary in summaries if normal_form(summary.name) == form}
-    if all("," in name for name in names):
-        names |= {name for name in spellings if normal_form(name) == form}
+    if all("," in name for name in names) and any(summary.type == "PER" for summary in summaries):
+        in_order = {normal_form(name, "PER") for name in names}
+        names |= {name for name in spellings if normal_form(name, "PER") in in_order}
     return max(names, key=lambda name: ("," not in name, not name.isupper(), spellings[name], name))
 
 

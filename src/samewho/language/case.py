@@ -12,7 +12,7 @@ LONGEST_ACRONYM = 4
 # The share of people above which a word is taken for a given name or a surname.
 FAMILIAR_NAME = 5e-5
 # A lower-case word of up to this length that is a name by itself, as in "the bbc", is an acronym unless it is familiar.
-_LONGEST_LOWER_ACRONYM = 3
+LONGEST_LOWER_ACRONYM = 3
 _ACRONYMS = frozenset({"us", "un", "usa", "who", "ue", "eu"})
 
 
@@ -66,6 +66,6 @@ def _recased(
         return word  # UNESCO, amid ordinary prose
     personal = max(given_name_share(word), surname_share(word)) > FAMILIAR_NAME
     known = (label == "LOC" and len(word) > 3 and noun(word.capitalize(), "en").senses) or lower in common_words(lang)
-    longest = _LONGEST_LOWER_ACRONYM if word.islower() else LONGEST_ACRONYM
+    longest = LONGEST_LOWER_ACRONYM if word.islower() else LONGEST_ACRONYM
     ordinary = len(word) > longest or (len(word) > 2 and (personal or known))
     return word.capitalize() if ordinary else word.upper()

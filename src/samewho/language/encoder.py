@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from samewho.core import Lang, ModelError
 from samewho.language import decoding
-from samewho.language.case import restore_case
+from samewho.language.case import LONGEST_LOWER_ACRONYM, restore_case
 from samewho.language.decoding import Flags, Floats
 from samewho.language.header_names import mark_correspondents
 from samewho.language.outputs import columns
@@ -36,6 +36,14 @@ def _session(path: Path) -> Any:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no base class
         raise ModelError(f"the encoder {path} does not load ({error}); install samewho again") from error
+
+
+def _opens_inside_a_word(parse: Parse) -> bool:
+    """A chunk of a longer text may begin with a word's last letters, which pass for an acronym in lower case."""
+    if len(parse.entities) < 2 or parse.entities[0][:2] != (0, 1):
+        return False
+    first = parse.words[0]
+    return first.islower() and len(first) <= LONGEST_LOWER_ACRONYM and parse.words[parse.entities[1][0]].istitle()
 
 
 class Encoder:
@@ -76,6 +84,8 @@ class Encoder:
         for window in self.subwords.windows(tokens.words, tokens.gaps):
             here = slice(len(parse.heads), len(parse.heads) + len(window.firsts))
             self._read(window, breaks[here].copy(), parse, here)
+        if _opens_inside_a_word(parse):
+            del parse.entities[0]
         mark_correspondents(parse, text)
         parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, self.lang)
         return parse

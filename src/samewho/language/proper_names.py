@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from samewho.core import EntityType
 from samewho.language.parse import Parse
-from samewho.lexicon.name_frequencies import given_name_share
+from samewho.lexicon.name_frequencies import given_name_share, surname_share
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words
 
@@ -33,11 +33,35 @@ def find_names(parse: Parse) -> list[ProperName]:
     sure = Counter(
         parse.words[t] for start, end, _ in parse.entities for t in range(start, end) if not parse.opens_sentence(t)
     )
-    return [
-        _name(parse, start + (label == "PER" and _has_a_stray_opener(parse, start, end, sure)), end, label)
-        for start, end, label in parse.entities
-        if end - start <= LONGEST_NAME and any(map(str.isalpha, "".join(parse.words[start:end])))
-    ]
+    found = []
+    for start, end, label in parse.entities:
+        start, end = _without_stray_parts(parse, start, end)
+        start += label == "PER" and _has_a_stray_opener(parse, start, end, sure)
+        lettered = any(map(str.isalpha, "".join(parse.words[start:end])))
+        if (
+            lettered
+            and end - start <= LONGEST_NAME
+            and not (label == "PER" and _is_a_plain_word(parse, start, end, sure))
+        ):
+            found.append(_name(parse, start, end, label))
+    return found
+
+
+def _without_stray_parts(parse: Parse, start: int, end: int) -> tuple[int, int]:
+    """In a list, a name may take in the role before it or the mark after it: "chair, E.R.C.;"."""
+    words = parse.words[start:end]
+    if "," in words[:-1] and "".join(words[: words.index(",")]).islower():
+        start += words.index(",") + 1
+    return start, end - (words[-1] in (";", ":") and end - start > 1)
+
+
+def _is_a_plain_word(parse: Parse, start: int, end: int, sure: Counter[str]) -> bool:
+    """It is nobody's name, and has its capital for opening a sentence or a list: "Desventajas: Estrés"."""
+    word, after_colon = parse.words[start], start > 0 and parse.words[start - 1] == ":"
+    if end - start > 1 or not (after_colon or parse.opens_sentence(start)) or sure[word] > after_colon:
+        return False
+    speaker = parse.words[end : end + 1] == [":"]
+    return word.lower() in common_words(parse.lang) and not (speaker or given_name_share(word) or surname_share(word))
 
 
 def _has_a_stray_opener(parse: Parse, start: int, end: int, sure: Counter[str]) -> bool:

@@ -15,7 +15,8 @@ from samewho.pipeline.in_memory import members_of
 
 ENTITY_SETS = ("meantime-en", "meantime-es", "ecbplus", "gum", "wned-wiki", "lgl")
 # How much each counts for the pairs, and for the merges of `namesakes`. WePS-2 has lost its capitals and word order.
-NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 1.0)}
+# Its share of the merges was chosen on these sets: at 1 it scores 83.0 and WePS-1 86.0, and at 4, 86.0 and 85.3.
+NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 3.0)}
 # Unlabelled news, of which every nth article is used.
 NEWS = {"bbc2225": 3, "es_cess_esp": 1, "ntrex_en_es_parallel": 1}
 # A found mention bears a gold mention's label if they overlap by more than this.

@@ -52,3 +52,8 @@ def test_a_plain_word_that_opens_a_list_is_nobody():
 
 def test_a_name_in_a_list_takes_no_mark_after_it():
     assert {name for name, _ in entities("Attendees: Smith, John; Okafor, Denise")} == {"Smith, John", "Okafor, Denise"}
+
+
+def test_two_names_that_a_dash_joins_are_two():
+    text = "The Corvane-Halden Navy contract was cancelled. Corvane said that the Halden Navy had been misled."
+    assert {name for name, _ in entities(text)} == {"Corvane", "Halden Navy"}

@@ -1,7 +1,9 @@
 """The names of a parse."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from samewho.core import EntityType
 from samewho.language.parse import Parse
@@ -34,7 +36,7 @@ def find_names(parse: Parse) -> list[ProperName]:
         parse.words[t] for start, end, _ in parse.entities for t in range(start, end) if not parse.opens_sentence(t)
     )
     found = []
-    for start, end, label in parse.entities:
+    for start, end, label in _with_pairs_parted(parse):
         start, end = _without_stray_parts(parse, start, end)
         start += label == "PER" and _has_a_stray_opener(parse, start, end, sure)
         lettered = any(map(str.isalpha, "".join(parse.words[start:end])))
@@ -45,6 +47,20 @@ def find_names(parse: Parse) -> list[ProperName]:
         ):
             found.append(_name(parse, start, end, label))
     return found
+
+
+def _with_pairs_parted(parse: Parse) -> Iterator[tuple[int, int, str]]:
+    """In "the Boeing-Air Force deal" a dash joins two names that the document also uses alone."""
+    alone = {tuple(parse.words[start:end]): label for start, end, label in parse.entities}
+    for start, end, label in parse.entities:
+        dashes = (t for t in range(start + 1, end - 1) if label != "PER" and parse.words[t] in ("-", "–", "/"))
+        for dash in islice(dashes, LONGEST_NAME):
+            left, right = alone.get(tuple(parse.words[start:dash])), alone.get(tuple(parse.words[dash + 1 : end]))
+            if left and right:
+                yield from ((start, dash, left), (dash + 1, end, right))
+                break
+        else:
+            yield start, end, label
 
 
 def _without_stray_parts(parse: Parse, start: int, end: int) -> tuple[int, int]:

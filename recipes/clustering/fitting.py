@@ -32,7 +32,10 @@ _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("one is a person", "other gender", "other field", "strangers"), (None, 0)),
     **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),
 }
-_OWN_LIMITS: dict[str, dict[str, Limits]] = {"owners": {"same document": (0, None)}}
+_OWN_LIMITS: dict[str, dict[str, Limits]] = {
+    "namesakes": {"block's mean": (0, None)},
+    "owners": {"same document": (0, None)},
+}
 
 
 @dataclass(frozen=True)

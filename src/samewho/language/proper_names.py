@@ -8,6 +8,7 @@ from itertools import islice
 from samewho.core import EntityType
 from samewho.language.parse import Parse
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
+from samewho.lexicon.name_things import TRADES
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words
 
@@ -90,7 +91,10 @@ def _has_a_stray_opener(parse: Parse, start: int, end: int, sure: Counter[str]) 
 
 def _name(parse: Parse, start: int, end: int, label: str) -> ProperName:
     last = parse.lower[end - 1].replace(".", "")
-    if end - start > 1 and last in LEGAL_FORMS and last not in _ALSO_WORDS:
+    legal = last in LEGAL_FORMS and last not in _ALSO_WORDS
+    if end - start > 1 and (
+        legal or (last in TRADES and label in ("PER", "LOC") and not given_name_share(parse.words[start]))
+    ):
         label = "ORG"
     titled = label == "PER" and _follows_title(parse, start)
     return ProperName(start, end, label, _TYPES.get(label, "MISC"), titled)

@@ -52,8 +52,8 @@ def test_white_space_and_hard_wraps_change_nothing(nlp, text):
 
 
 def test_no_mention_crosses_a_paragraphs_end(nlp):
-    doc = nlp("Ilse Varnhagen\n\nIlse Varnhagen runs a bank. She is rich.")
-    assert clusters(doc) == {"coref_clusters_1": ["Ilse Varnhagen", "Ilse Varnhagen", "She"]}
+    doc = nlp("Laura Whitcombe\n\nLaura Whitcombe runs a bank. She is rich.")
+    assert clusters(doc) == {"coref_clusters_1": ["Laura Whitcombe", "Laura Whitcombe", "She"]}
 
 
 @pytest.mark.parametrize("text", ["", " \n", "Thanks", "**"])

@@ -15,8 +15,8 @@ from samewho.pipeline.in_memory import members_of
 
 ENTITY_SETS = ("meantime-en", "meantime-es", "ecbplus", "gum", "wned-wiki", "lgl")
 # How much each counts for the pairs, and for the merges of `namesakes`. WePS-2 has lost its capitals and word order.
-# Its share of the merges was chosen on these sets: at 1 it scores 83.0 and WePS-1 86.0, and at 4, 86.0 and 85.3.
-NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 3.0)}
+# These shares, and those of the John Smiths below, were chosen with the scores of these sets in view.
+NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 1.5)}
 # Unlabelled news, of which every nth article is used.
 NEWS = {"bbc2225": 3, "es_cess_esp": 1, "ntrex_en_es_parallel": 1}
 # A found mention bears a gold mention's label if they overlap by more than this.
@@ -55,7 +55,7 @@ class TrainingData:
         }
         # The John Smiths in a plain run are the only real namesakes that the merges of `resolve` can learn from.
         plain = _labelled(self.entity_set("john-smith"))
-        shares["john-smith in a plain run"] = Share([plain], pairs=0.1, merges=0.7, owners=0.2)
+        shares["john-smith in a plain run"] = Share([plain], pairs=0.1, merges=2, owners=3)
         for name, (pairs, namesakes) in NAMESAKE_SETS.items():
             shares[name] = Share([_asked(gold) for gold in self.namesake_set(name)], pairs=pairs, namesakes=namesakes)
         return shares | _renamed([self.news(name) for name in NEWS])

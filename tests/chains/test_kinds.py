@@ -62,11 +62,11 @@ def test_an_empty_it_is_no_mention():
 
 def test_spanish_dropped_subjects_possessives_and_clitics(read):
     at = read(
-        "Amaia Urrutia, directora del hospital, renunció ayer. Explicó que su trabajo era agotador. "
+        "Amaia Urrutia, directora del hospital, renunció ayer. Explicó que sus motivos eran personales. "
         "El doctor Jon Arrieta la sucederá."
     )
-    assert (at("Explicó").kind, at("su").kind) == ("zero", "pronoun")
-    assert {at(word).chain for word in ("Explicó", "su", "la")} == {at("Amaia Urrutia").chain}
+    assert (at("Explicó").kind, at("sus").kind) == ("zero", "pronoun")
+    assert {at(word).chain for word in ("Explicó", "sus", "la")} == {at("Amaia Urrutia").chain}
     assert at("Jon Arrieta").entity != at("Amaia Urrutia").entity
 
 

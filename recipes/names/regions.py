@@ -55,7 +55,7 @@ def _published(data: Path) -> Iterator[tuple[str, str, float]]:
 
 def _companions(people: list[list[str]], shares: Shares) -> Iterator[str]:
     """Only words that are unfamiliar in English and Spanish tell a region."""
-    beside, uses, regional = defaultdict(set), Counter[str](), Counter[str]()
+    beside, uses, regional = defaultdict[str, set[str]](set), Counter[str](), Counter[str]()
     for words in people:
         for word in words:
             others = {other for other in words if other != word and other in shares and not part(other).known}

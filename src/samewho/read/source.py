@@ -127,7 +127,7 @@ class Source:
         """What this file holds: a member with a name, or its own content without the compression."""
         if self.depth >= DEEPEST_NESTING:
             raise InputError(f"it is nested deeper than the limit of {DEEPEST_NESTING}; unpack it and give the result")
-        metered = io.BufferedReader(Metered(stream, self.allowance), SAMPLE_BYTES)
+        metered: io.BufferedReader = io.BufferedReader(Metered(stream, self.allowance), SAMPLE_BYTES)
         inner = replace(self, stream=metered, depth=self.depth + 1)
         return inner.part(member) if member else inner
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from samewho.core import Document, Skipped
+from samewho.read.limits import LARGEST_MAIL, MB
 from samewho.read.markup import all_text
 from samewho.read.source import Source
 
@@ -18,6 +19,8 @@ Found = Document | Source | Skipped
 LISTINGS = {"from": "From", "to": "To", "cc": "Cc", "bcc": "Bcc"}
 # In bytes. A larger picture inside a body may be a pasted scan or a screenshot, and is read as an attachment.
 LARGEST_LOGO = 30_000
+TOO_LARGE = f"it is larger than the limit of {LARGEST_MAIL // MB} MB for an e-mail"
+ENCRYPTED = "encrypted; save a decrypted copy from your mail program"
 _QUOTATION = re.compile(r"<(/?)blockquote\b[^<>]*>", re.IGNORECASE)
 # Characters for private use, which stand for those tags while the rest of the markup is taken off.
 _OPENS, _CLOSES = "\ue000", "\ue001"

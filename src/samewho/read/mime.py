@@ -12,7 +12,17 @@ from samewho.core import InputError, Skipped
 from samewho.read.decoding import decode, refuse_binary
 from samewho.read.formats import IN_MAILDIR, MAIL, MBOX_SEPARATOR, reason
 from samewho.read.limits import LARGEST_MAIL, MB, ExpansionError, at_most
-from samewho.read.mail import LARGEST_LOGO, LISTINGS, Found, Mail, digest_of, documents, text_of_html
+from samewho.read.mail import (
+    ENCRYPTED,
+    LARGEST_LOGO,
+    LISTINGS,
+    TOO_LARGE,
+    Found,
+    Mail,
+    digest_of,
+    documents,
+    text_of_html,
+)
 from samewho.read.source import Source
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -39,7 +49,7 @@ def read_mbox(source: Source) -> Iterator[Found]:
     for number, data in enumerate(_messages(_lines(source)), 1):
         try:
             if len(data) > LARGEST_MAIL:
-                raise InputError(f"it is larger than the limit of {LARGEST_MAIL // MB} MB for an e-mail")
+                raise InputError(TOO_LARGE)
             mail = _mail(data, source)
             yield from documents(source.part(mail.name), mail)
         except ExpansionError:
@@ -78,7 +88,7 @@ def _mail(data: bytes, source: Source) -> Mail:
         refuse_binary(decode(data[:4096]))
         raise InputError("it has no e-mail headers; if it is plain text, name it .txt")
     if message.get_content_type() in _ENCRYPTED:
-        raise InputError("encrypted; save a decrypted copy from your mail program")
+        raise InputError(ENCRYPTED)
     headers = {name: _header(message, name) for name in ("subject", *LISTINGS, "message-id")}
     date = getattr(message["date"], "datetime", None)
     parts = [(part, _content(part), _is_body(part)) for part in _parts(message) if not _is_ornament(part)]

@@ -9,7 +9,7 @@ from typing import Any
 from samewho.core import InputError
 from samewho.read.decoding import decode
 from samewho.read.limits import DEEPEST_NESTING, LARGEST_MAIL, at_most
-from samewho.read.mail import LARGEST_LOGO, Found, Mail, digest_of, documents, text_of_html
+from samewho.read.mail import ENCRYPTED, LARGEST_LOGO, Found, Mail, digest_of, documents, text_of_html
 from samewho.read.source import Source
 
 # Gives a property's value, or None.
@@ -62,7 +62,7 @@ def mail_of(
 ) -> Mail:
     """`rtf` is asked only for a message that has no other body."""
     if str(own(Tag.MESSAGE_CLASS)).lower() == "ipm.note.smime":
-        raise InputError("encrypted; save a decrypted copy from your mail program")
+        raise InputError(ENCRYPTED)
     listed: dict[str, list[str]] = {}
     for each in recipients:
         party = _party(each, Tag.DISPLAY_NAME, Tag.SMTP_ADDRESS, Tag.ADDRESS)

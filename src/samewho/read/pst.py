@@ -7,8 +7,8 @@ from typing import Any
 from samewho.core import InputError, Skipped
 from samewho.read.formats import reason
 from samewho.read.isolation import isolated
-from samewho.read.limits import LARGEST_MAIL, MB
-from samewho.read.mail import Found, Mail, documents
+from samewho.read.limits import LARGEST_MAIL
+from samewho.read.mail import TOO_LARGE, Found, Mail, documents
 from samewho.read.outlook import BY_VALUE, EMBEDDED_MESSAGE, NOT_A_FILE, Attachment, Properties, Tag, mail_of
 from samewho.read.source import Source
 
@@ -56,7 +56,7 @@ def _properties(records: Any) -> Properties:
 def _mail(message: Any) -> Mail:
     attachments = [message.get_attachment(number) for number in range(message.number_of_attachments)]
     if sum(attachment.size or 0 for attachment in attachments if _is_a_file(attachment)) > LARGEST_MAIL:
-        raise InputError(f"it is larger than the limit of {LARGEST_MAIL // MB} MB for an e-mail")
+        raise InputError(TOO_LARGE)
     recipients = message.recipients
     return mail_of(
         _properties(message.get_record_set(0)),

@@ -7,8 +7,8 @@ import argparse
 from collections import defaultdict
 from pathlib import Path
 
-from recipes.names.classes import classes
 from recipes.names.pairs import ancora_documents
+from samewho.papers.replicancia import classes
 from samewho.scoring.replicancia import NameCounts, replicancia
 
 

@@ -146,6 +146,46 @@ def test_dbpedia(build):
     assert (band.categories, band.wikipedia) == (["band", "Folk groups"], "Ashby (band)")
 
 
+def test_dbpedias_intermediate_nodes_give_titles_and_are_no_records(build):
+    ilse, ontology = "<http://dbpedia.org/resource/Ilse_Varnhagen", "<http://dbpedia.org/ontology/"
+    triples = f"""{ilse}> {ontology}occupation> {ilse}__PersonFunction__1> .
+        {ilse}> {ontology}occupation> {ilse}__2> .
+        {ilse}__PersonFunction__1> {ontology}title> "Harbour pilot"@en .
+        {ilse}__2> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> {ontology}CareerStation> .
+    """
+    [record] = build(triples)[0].values()
+    assert (record.name, record.categories) == ("Ilse Varnhagen", ["Harbour pilot"])
+
+
+def test_the_spanish_dbpedia_joins_the_english_one(build):
+    spanish = DBPEDIA.replace("//dbpedia.org/resource", "//es.dbpedia.org/resource").replace("@en", "@es")
+    spanish = spanish.replace("(band)", "(banda)").replace("Category:Folk_groups", "Categoría:Grupos_de_folk")
+    [band] = build(spanish)[0].values()
+    assert (band.id, band.name, band.type, band.wikipedia) == ("esdbpedia:Ashby_(banda)", "Ashby", "ORG", "")
+    assert band.categories == ["band", "Grupos de folk"]
+    same = "<http://es.dbpedia.org/resource/Ashby_(banda)> <http://www.w3.org/2002/07/owl#sameAs> "
+    assert list(build(DBPEDIA, f"{spanish}{same}<http://dbpedia.org/resource/Ashby_(band)> .")[0]) == [
+        "dbpedia:Ashby_(band)"
+    ]
+
+
+def test_yagos_generic_instances_stand_for_their_classes(build):
+    generic = """yago:Ilse_Varnhagen schema:hasOccupation yago:Cellist_generic_instance .
+        yago:Cellist_generic_instance a yago:Cellist ; rdfs:label "Generic instance"@en .
+    """
+    [ilse] = build(YAGO + generic)[0].values()
+    assert ilse.categories == ["harbour pilot", "Cellist"]
+
+
+def test_wikidatas_preferred_statements_overrule_classes_and_lead_offices(build, item):
+    ilse = item("Q2", "Ilse Varnhagen", P31=["Q43229", "Q5"], P21=["Q6581097", "Q6581072"], P39=["Q20", "Q21"])
+    for statements in ilse["claims"].values():
+        statements[1]["rank"] = "preferred"
+    offices = item("Q20", "Mayor", P31=["Q98"]), item("Q21", "Minister", P31=["Q98"])
+    record = build("\n".join(map(json.dumps, (ilse, *offices))))[0]["Q2"]
+    assert (record.type, record.gender, record.titles) == ("PER", "female", ["Minister", "Mayor"])
+
+
 def test_yago(build):
     [ilse] = build(YAGO)[0].values()
     assert (ilse.name, ilse.type, ilse.gender, ilse.popularity) == ("Ilse Varnhagen", "PER", "female", 2)

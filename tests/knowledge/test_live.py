@@ -11,10 +11,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from samewho.core.summary import Context
-from samewho.knowledge import Knowledge
+from samewho.knowledge import Knowledge, check_knowledge
 from samewho.knowledge.live import LiveWikidata
 
-MAXLAG = {"error": {"code": "maxlag", "info": "Waiting for a database: 7 seconds lagged", "lag": 7}}
+BUSY = {"error": {"code": "ratelimited", "info": "You have exceeded your rate limit."}}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -94,17 +94,25 @@ def test_names_are_sent_politely_and_only_once(wiki, opened, ilse, summary, monk
     assert "harbour pilot" in person.labels
     assert [each["search"] for each in wiki.requests[:3]] == ["Ilse Varnhagen", "Kestrel Yards", "A&B|c=d"]
     assert wiki.requests[3]["ids"] == "Q2|Q3"
-    assert all(each["maxlag"] == "5" and each["agent"].startswith("samewho/") for each in wiki.requests)
+    assert all("maxlag" not in each and each["agent"].startswith("samewho/") for each in wiki.requests)
     assert "(me@example.org)" in wiki.requests[0]["agent"] and "secret" not in str(wiki.requests)
     wiki.requests.clear()
     assert opened("wikidata", "none").link(contexts) == links
     assert wiki.requests == []
 
 
+def test_without_a_contact_address_it_says_what_to_set(monkeypatch, caplog):
+    monkeypatch.delenv("SAMEWHO_OFFLINE")
+    for address, warnings in (("me@example.org", 0), ("", 1)):
+        monkeypatch.setenv("SAMEWHO_CONTACT", address)
+        check_knowledge(["wikidata"])
+        assert caplog.text.count("set SAMEWHO_CONTACT") == warnings
+
+
 def test_it_waits_as_long_as_it_is_told(wiki, live, ilse, linked):
     date = formatdate(time.time() + 100, usegmt=True)
     wiki.mishaps = [
-        (200, {"Retry-After": 7}, MAXLAG),
+        (200, {"Retry-After": 7}, BUSY),
         (429, {"Retry-After": 33}, b""),
         (503, {"Retry-After": date}, b""),
     ]
@@ -134,7 +142,7 @@ def test_redirects_lead_to_their_target_and_missing_items_are_passed_over(wiki, 
         [(200, {}, b"<html>")],
         [(200, {}, {"search": 7})],
         [(200, {}, {"error": {"code": "internal_api_error", "info": "oops"}})],
-        [(200, {}, MAXLAG)] * 4,
+        [(200, {}, BUSY)] * 4,
         [(429, {"Retry-After": 900}, b"")],
         [(200, {}, {"search": [{"id": "Q2", "match": {"text": "Ilse Varnhagen"}}]}), (403, {}, b"")],
     ],

@@ -35,6 +35,27 @@ def test_two_names():
     assert run("York", "New York", "--type", "loc") == "no match\t0.00\t-\tYork\tNew York\n"
 
 
+@pytest.mark.parametrize("flags", [[], ["--strict"]])
+def test_a_list_is_grouped_into_classes(tmp_path, flags):
+    names = "Name\r\nJosé María Aznar\r\nUnión Europea\r\n\r\nAznar\r\nUE\r\nAznar\r\nBig Blue\r\nIBM\r\nJuan Aznar\r\n"
+    aliases = tmp_path / "aliases.tsv"
+    aliases.write_text("IBM\tBig Blue\n")
+    lines = run("--group", saved(tmp_path, names, "cp1252"), "--aliases", aliases, "--json", *flags).splitlines()
+    assert [json.loads(line)["names"] for line in lines] == [
+        ["José María Aznar", "Aznar"],
+        ["Unión Europea", "UE"],
+        ["Big Blue", "IBM"],
+        ["Juan Aznar"],
+    ]
+
+
+def test_a_comma_in_a_list_is_part_of_a_name_and_a_line_without_one_is_named(tmp_path):
+    names = 'Blair, Tony\nTony Blair\n"Tallis, Emeric"\n'
+    assert run("--group", saved(tmp_path, names)) == "Blair, Tony\tTony Blair\nTallis, Emeric\n"
+    with pytest.raises(InputError, match=r"line 4: .* no letter"):
+        run("--group", saved(tmp_path, names + "---\n"))
+
+
 def test_a_file_of_pairs_gives_a_line_each_and_honours_aliases(tmp_path):
     aliases = tmp_path / "aliases.tsv"
     aliases.write_text("IBM\tBig Blue\n")
@@ -92,7 +113,7 @@ def test_a_bad_file_is_refused_with_the_line_and_the_cause(tmp_path, text, cause
     [
         (["Tony", "Blair", "Blair"], "two names, and got 3"),
         (["", "Blair"], "empty"),
-        (["Blair", "--pairs", "pairs.csv"], "a file or two names"),
+        (["Blair", "--pairs", "pairs.csv"], "only one of two names"),
         (["--pairs", "no such file.csv"], "cannot be read"),
     ],
 )

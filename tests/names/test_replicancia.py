@@ -4,31 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipes.names.classes import classes, replicantes
-from samewho.names import Aliases
-from samewho.papers.replicancia import LearnedPairs, analyse, initials_filter, rule, unfiltered_rule
+from samewho.names import Aliases, Keys
+from samewho.names.grouping import group
+from samewho.papers.replicancia import LearnedPairs, analyse, classes, initials_filter, rule, unfiltered_rule
 from samewho.scoring.replicancia import NameCounts, replicancia
 
-WORDS = [
-    "José",
-    "Jose",
-    "Luis",
-    "López",
-    "J",
-    "L",
-    "JL",
-    "J.L.",
-    "JJ",
-    "LL",
-    "de",
-    "la",
-    "El",
-    "Unión",
-    "E",
-    "UE",
-    "DL",
-]
+WORDS = "José Jose Luis López Barça J L JL J.L. JJ LL de la el El y Unión E UE DL UNESCO".split()
 nouns = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join) | st.text(max_size=8)
+
+
+@st.composite
+def related_nouns(draw):
+    """A noun, and one that is made of some of its words or their initials, perhaps after a connecting word."""
+    long = draw(nouns)
+    kept = [draw(st.sampled_from([word, word[0], ""])) for word in long.split()]
+    return long, " ".join(filter(None, [draw(st.sampled_from(["", "el", "de la", "the"])), *kept]))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +37,7 @@ nouns = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join) |
         ("Julio Pérez de Lucas", "Pérez de Lucas", "containment"),
         ("José María Aznar", "Aznar", "containment"),
         ("Juan Manuel Pacheco Fernández", "JM Pacheco", "version"),
+        ("Fútbol Club Barça", "el Barça", "version"),
         ("Caja de Madrid", "Madrid", None),
         ("José", "Pepe", None),
         ("Sumo Pontífice", "Juan Pablo II", None),
@@ -62,13 +53,13 @@ def test_the_rules_of_the_paper(a, b, expected):
     "form", ["JL Martínez", "J.L. Martínez", "J Martínez", "Luis Martínez", "José Martínez", "Martínez", "JL M L"]
 )
 def test_the_papers_list_of_replicantes(form):
-    assert replicantes("José Luis Martínez López", form)
+    assert rule("José Luis Martínez López", form)
 
 
 def test_initials_never_join_two_people():
     salazar, sanchez = "José Salazar Fernández", "Juan Sánchez Figueroa"
-    assert replicantes(salazar, "JSF") and replicantes("JSF", sanchez)
-    assert not replicantes(salazar, sanchez)
+    assert rule(salazar, "JSF") and rule("JSF", sanchez)
+    assert not rule(salazar, sanchez)
     assert classes([salazar, "JSF", sanchez]) == [0, 0, 1]
     assert classes(["JSF", salazar, sanchez]) == [0, 0, 1]
     assert classes([salazar, sanchez, "JSF"]) == [0, 1, 1]
@@ -76,15 +67,22 @@ def test_initials_never_join_two_people():
 
 @given(nouns, nouns)
 def test_the_relation_is_reflexive_and_symmetric(a, b):
-    assert replicantes(a, a)
+    assert rule(a, a)
     assert rule(a, b) == rule(b, a)
 
 
 @settings(max_examples=600)
-@given(nouns, nouns)
-def test_the_filter_never_rejects_a_match(a, b):
-    first, second = analyse(a), analyse(b)
+@given(st.tuples(nouns, nouns) | related_nouns())
+def test_the_filter_never_rejects_a_match(pair):
+    first, second = map(analyse, pair)
     assert initials_filter(first, second) or unfiltered_rule(first, second) is None
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(nouns, nouns) | related_nouns(), max_size=4))
+def test_the_index_gives_the_classes_that_comparing_all_pairs_does(pairs):
+    names = [name for pair in pairs for name in pair]
+    assert classes(names) == group(names, rule, lambda _: Keys(("any",), ("any",)))
 
 
 def test_the_filter_rejects_names_with_other_initials():

@@ -95,9 +95,10 @@ def lookup(
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each candidate.")] = False,
 ) -> None:
     """Show a name's candidates, the best first, and why they rank so. A star marks a confident match."""
-    from samewho.knowledge import open_knowledge
+    from samewho.knowledge import check_knowledge, open_knowledge
     from samewho.knowledge.lookup import look_up
 
+    check_knowledge([base])
     with closing(open_knowledge([base])) as knowledge:
         results = look_up(knowledge, name, type=type.value if type else None, context=context, lang=lang.value)
     if not results:

@@ -1,8 +1,11 @@
-"""The public way to compare two names."""
+"""The public way to compare two names, and to group many."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 from samewho.core import LANGUAGES, TYPES, InputError
+from samewho.names import compare, keys
+from samewho.names.grouping import group
 from samewho.names.pairs import ALIAS, Aliases
 from samewho.names.resemblance import compare_closely
 from samewho.names.result import DIFFERENT, Match
@@ -13,7 +16,7 @@ from samewho.papers.replicancia import LearnedPairs
 MAX_CHARACTERS = 10_000
 
 
-def _check_name(name: object) -> None:
+def check_name(name: object) -> None:
     if not isinstance(name, str):
         raise InputError(f"{name!r:.60} is not a name: its type is {name.__class__.__name__}. Pass a string.")
     if len(name) > MAX_CHARACTERS:
@@ -22,7 +25,7 @@ def _check_name(name: object) -> None:
             "Pass a name, not a whole text."
         )
     if not (name[:1].isalnum() or any(map(str.isalnum, name))):
-        raise InputError(f"The name {name[:40]!r} is empty: it has no letter or digit. Give two names to compare.")
+        raise InputError(f"The name {name[:40]!r} is empty: it has no letter or digit. Give a name.")
 
 
 def _choice(value: str | None, choices: tuple[str, ...], what: str) -> str | None:
@@ -87,13 +90,37 @@ def match_learning(
     learned: LearnedPairs | None,
 ) -> Match:
     """`match`, where the strict rules consult the pairs that they have `learned`, and add to them."""
-    _check_name(a)
-    _check_name(b)
+    check_name(a)
+    check_name(b)
     type, lang = _choice(type, TYPES, "type"), _choice(lang, LANGUAGES, "language")
     found = _strict(a, b, learned) if strict else compare_closely(a, b, type)
     if aliases is not None and found.relation != "equal" and (a, b) in _as_aliases(aliases):
         return ALIAS
     return found
+
+
+def name_classes(
+    names: Sequence[str],
+    strict: bool,
+    lang: str | None,
+    type: str | None,
+    aliases: Aliases,
+    learned: LearnedPairs | None,
+) -> list[list[str]]:
+    """The distinct names of each class, in order. The default leaves out the last resort, as `resolve` does."""
+    type, lang = _choice(type, TYPES, "type"), _choice(lang, LANGUAGES, "language")
+
+    def related(a: str, b: str) -> bool:
+        return compare(a, b, type).match or (a, b) in aliases
+
+    if strict:
+        numbers = replicancia.classes(names, aliases=aliases, learned=learned)
+    else:
+        numbers = group(names, related, partial(keys, type=type, aliases=aliases))
+    classes: dict[int, list[str]] = {}
+    for name, number in dict(zip(names, numbers, strict=True)).items():
+        classes.setdefault(number, []).append(name)
+    return list(classes.values())
 
 
 def _as_aliases(aliases: Aliases | Iterable[tuple[str, str]]) -> Aliases:

@@ -1,4 +1,8 @@
-"""Requests to a MediaWiki API, by its rules: in series, with a User-Agent and maxlag, and waiting when told to."""
+"""Requests to a MediaWiki API, by its rules: in series, with a User-Agent, and waiting when told to.
+
+They carry no maxlag. The manual lets a client omit it while a user waits, and on Wikidata it would refuse our reads
+whenever the query service lags, which reads do not cause.
+"""
 
 import gzip
 import http.client
@@ -15,14 +19,13 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlencode
 
-# The value that the API's manual recommends, and the least pause that it asks for.
-_MAXLAG = 5
+# The least pause that the API's manual asks for.
 _LEAST_WAIT = 5.0
 # A server that asks for more than this is treated as down; its wish is kept all the same.
 _LONGEST_WAIT = 120.0
 _ATTEMPTS = 4
 _TIMEOUT = 30
-_BUSY_CODES = ("maxlag", "ratelimited", "readonly")
+_BUSY_CODES = ("ratelimited", "readonly")
 _BUSY_STATUSES = (429, 502, 503, 504)
 
 
@@ -32,10 +35,13 @@ class ServiceError(Exception):
         self.code, self.wait, self.id = code, wait, id
 
 
-def user_agent() -> str:
+def contact() -> str:
     """Wikimedia asks for a way to reach whoever runs the client, which only the user can give."""
-    contact = " ".join(os.environ.get("SAMEWHO_CONTACT", "").encode("ascii", "ignore").decode().split())
-    return f"samewho/{version('samewho')} ({contact or 'entity linking bot'}) Python-urllib"
+    return " ".join(os.environ.get("SAMEWHO_CONTACT", "").encode("ascii", "ignore").decode().split())
+
+
+def user_agent() -> str:
+    return f"samewho/{version('samewho')} ({contact() or 'entity linking bot'}) Python-urllib"
 
 
 def retry_after(headers: Message) -> float:
@@ -53,7 +59,7 @@ class Api:
         self._headers = {"User-Agent": user_agent(), "Accept-Encoding": "gzip"}
 
     def get(self, **parameters: str | int) -> dict[str, Any]:
-        address = f"{self.url}?{urlencode({**parameters, 'format': 'json', 'maxlag': _MAXLAG}, errors='replace')}"
+        address = f"{self.url}?{urlencode({**parameters, 'format': 'json'}, errors='replace')}"
         for attempt in range(_ATTEMPTS - 1):
             try:
                 return self._once(address)
@@ -78,7 +84,7 @@ class Api:
             raise ServiceError(error) from error
         if not isinstance(reply, dict):
             raise ServiceError("its reply is not a JSON object")
-        # The API reports its own errors, maxlag among them, with status 200.
+        # The API reports its own errors with status 200.
         if isinstance(problem := reply.get("error"), dict):
             code = str(problem.get("code"))
             raise ServiceError(f"{code}: {problem.get('info')}", code, retry_after(headers), str(problem.get("id", "")))

@@ -134,6 +134,15 @@ def _open_source(spec: str) -> KnowledgeBase:
     return Index(Path(spec))
 
 
+def check_knowledge(specs: Sequence[str]) -> None:
+    """Once for a command, where workers open the knowledge bases many times."""
+    open_knowledge([*specs, NONE]).close()
+    if WIKIDATA in specs:
+        from samewho.knowledge.live import advise_on_contact
+
+        advise_on_contact()
+
+
 def open_knowledge(specs: Sequence[str] = ()) -> Knowledge:
     """Opens each `--kb` value: an index's path, or "wikidata". The gazetteer comes last, unless "none" is given."""
     sources = [_open_source(spec) for spec in dict.fromkeys(map(str, specs)) if spec not in (DEFAULT, NONE)]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from samewho.core import LANGUAGES, InputError
-from samewho.knowledge.api import Api, ServiceError
+from samewho.knowledge.api import Api, ServiceError, contact
 from samewho.knowledge.cache import cache_file, one_process_at_a_time
 from samewho.knowledge.index import FORMAT, TOP_K
 from samewho.knowledge.record import ANY_LANGUAGE, Record, dump_json, id_scheme, name_key
@@ -28,6 +28,15 @@ _FRESH_SECONDS = 30 * 24 * 3600
 _REST_SECONDS = 300
 
 log = logging.getLogger("samewho")
+
+
+def advise_on_contact() -> None:
+    """The figures are those of mediawiki.org's "Wikimedia APIs/Rate limits" in 2026."""
+    if not (contact() or os.environ.get("SAMEWHO_OFFLINE") or os.environ.get("SAMEWHO_WIKIDATA_API")):
+        log.warning(
+            "Wikimedia allows about 10 requests a minute without a contact address and 200 with one, and each new "
+            "name takes a request; set SAMEWHO_CONTACT to your e-mail address or web site"
+        )
 
 
 class LiveWikidata:

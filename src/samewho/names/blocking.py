@@ -201,10 +201,14 @@ def anchors_and_offers(name: Name, type: str | None, aliases: Aliases | None = N
         offered += _thing_offers(thing)
     if not own:
         own, offered = [f"={plain(name.text)}"], [f"={plain(name.text)}"]
-    if aliases and (partners := aliases.partners(name.text)):
-        own.append(f"@{plain(name.text)}")
-        offered += [f"@{partner}" for partner in partners]
-    return own, offered
+    paired, partners = alias_keys(name.text, aliases)
+    return own + paired, offered + partners
+
+
+def alias_keys(name: str, aliases: Aliases | None) -> tuple[list[str], list[str]]:
+    """The anchors and offers by which the user's pairs meet."""
+    partners = aliases.partners(name) if aliases else ()
+    return [f"@{plain(name)}"] if partners else [], [f"@{partner}" for partner in partners]
 
 
 class Keys(NamedTuple):
@@ -213,14 +217,18 @@ class Keys(NamedTuple):
     filed: tuple[str, ...]
     lookup: tuple[str, ...]
 
+    @classmethod
+    def of(cls, anchors: Iterable[str], offers: Iterable[str]) -> "Keys":
+        """In the form in which one table holds both."""
+        own, offered = sorted(set(anchors)), sorted(set(offers))
+        return cls(
+            filed=(*(f"a:{key}" for key in own), *(f"o:{key}" for key in offered)),
+            lookup=(*(f"a:{key}" for key in offered), *(f"o:{key}" for key in own)),
+        )
+
 
 def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> Keys:
-    """A name's anchors and offers, in the form in which one table holds both."""
-    own, offered = (sorted(set(found)) for found in anchors_and_offers(read(name), type, aliases))
-    return Keys(
-        filed=(*(f"a:{key}" for key in own), *(f"o:{key}" for key in offered)),
-        lookup=(*(f"a:{key}" for key in offered), *(f"o:{key}" for key in own)),
-    )
+    return Keys.of(*anchors_and_offers(read(name), type, aliases))
 
 
 def candidate_pairs(names: Iterable[str]) -> Iterator[tuple[int, int]]:

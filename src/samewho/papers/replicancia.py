@@ -6,11 +6,13 @@ It is reflexive and symmetric, and not transitive. `docs/names.md` says how the 
 import re
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from samewho.lexicon.name_words import ARTICLES, CONNECTORS, fold
+from samewho.names.blocking import Keys, alias_keys
+from samewho.names.grouping import group
 from samewho.names.pairs import Aliases
 
 _LEXEME = re.compile(r"[^\W_]+(?:'[^\W_]+)*|&")
@@ -62,6 +64,7 @@ class ProperNoun:
     letters: str  # the noun as initials, if it is written as such
     initials: frozenset[str]  # every way to write the noun's initials
     openings: frozenset[str]  # the first letter of each lexeme
+    leads: frozenset[str]  # the first letter of the noun, and of its first lexeme that is no connecting word
 
 
 def _is_nexus(written: str, lexeme: str, has_case: bool) -> bool:
@@ -86,12 +89,13 @@ def analyse(name: str) -> ProperNoun:
         letters="".join(lexemes) if name.isupper() else "",
         initials=frozenset("".join(word[0] * times for word in words) for words in ways for times in (1, 2)),
         openings=frozenset(lexeme[0] for lexeme in lexemes),
+        leads=frozenset(lexeme[0] for lexeme in (*lexemes[:1], *without_nexus[:1])),
     )
 
 
 def initials_filter(a: ProperNoun, b: ProperNoun) -> bool:
-    """The paper's `filtro`. Under every rule, the first letter of one noun opens a word of the other."""
-    return a.lexemes[0][:1] in b.openings or b.lexemes[0][:1] in a.openings
+    """The paper's `filtro`. Under every rule a word of one noun opens as the other does, after any article."""
+    return not (a.leads.isdisjoint(b.openings) and b.leads.isdisjoint(a.openings))
 
 
 def initials(long: ProperNoun, short: ProperNoun) -> bool:
@@ -168,3 +172,19 @@ def rule(a: str, b: str, *, aliases: Aliases | None = None, learned: LearnedPair
     if found and learned is not None:
         learned.learn(a, b, found)
     return found
+
+
+def _keys(aliases: Aliases | None, name: str) -> Keys:
+    """A shorter noun has one of the longer's words or, if it may be all initials, one of its letters."""
+    noun = analyse(name)
+    words = zip(noun.lexemes, noun.nexus, noun.capitals, strict=True)
+    whole = [lexeme for lexeme, nexus, capitals in words if len(lexeme) > 1 and not (nexus or capitals)]
+    anchors, offers = alias_keys(name, aliases)
+    anchors += [*(whole[-1:] or noun.leads or noun.lexemes), f"={noun.letters}", " ".join(noun.lexemes)]
+    offers += [*noun.lexemes, *noun.openings, *(f"={each}" for each in noun.initials), " ".join(noun.lexemes)]
+    return Keys.of(anchors, offers)
+
+
+def classes(names: Sequence[str], *, aliases: Aliases | None = None, learned: LearnedPairs | None = None) -> list[int]:
+    """The paper's system: a class number for each proper noun of a document, given in the order of the text."""
+    return group(names, partial(rule, aliases=aliases, learned=learned), partial(_keys, aliases))

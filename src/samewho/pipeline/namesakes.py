@@ -15,6 +15,7 @@ from samewho.core.summary import Context, Summary
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
 from samewho.entities.profiles import profile
+from samewho.knowledge import check_knowledge
 from samewho.language.phrases import capitalised_phrases
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.terms import terms
@@ -157,6 +158,7 @@ def _documents(reader: Reader, progress: Progress) -> Iterator[Document]:
 def find_people(name: str, reader: Reader, settings: Settings, progress: Progress) -> list[Bearer]:
     if not re.search(r"[^\W\d_]", name):
         raise InputError(f"{name!r} is not a name; give one such as 'John Smith'")
+    check_knowledge(settings.kb)
     name, parsed = storable(name), PASSAGES * (BEFORE + AFTER)
     batches = batched(_documents(reader, progress), lambda d: min(len(d.text), parsed) + 100, BATCH_CHARACTERS)
     with Workers(settings.jobs) as workers:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from samewho.core import InputError, Report, Settings
-from samewho.knowledge import open_knowledge
+from samewho.knowledge import check_knowledge
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.clustering import update_entities
 from samewho.pipeline.garbage import collecting_seldom
@@ -30,7 +30,7 @@ def _check(settings: Settings) -> None:
     """Before the store remembers a mistake."""
     analysis_inputs(settings)
     load_models(settings.models)
-    open_knowledge([*settings.kb, "none"]).close()
+    check_knowledge(settings.kb)
 
 
 @contextmanager

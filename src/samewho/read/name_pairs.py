@@ -1,4 +1,4 @@
-"""Files of name pairs: those to compare, and the user's aliases."""
+"""Files of names: a list to group, pairs to compare, and the user's aliases."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -45,6 +45,13 @@ def _names(row: Row, cells: dict[str, str], columns: tuple[str, str], path: Path
         if not any(map(str.isalnum, cells.get(column, ""))):
             raise InputError(f"{path}, line {row.line}: {column} is empty. Give both names, or remove the row.")
     return cells[columns[0]], cells[columns[1]]
+
+
+def read_names(path: Path) -> Iterator[tuple[int, str]]:
+    """A name a line, with its line's number. A spreadsheet's header and quotation marks are no part of the list."""
+    for place, row in enumerate(read_table(path, one_column=True)):
+        if place or column_name(row.cells[0]) not in ("name", "names", "nombre", "nombres"):
+            yield row.line, row.cells[0]
 
 
 def read_pairs(path: Path) -> Iterator[NamePair]:

@@ -91,7 +91,9 @@ def _parted(text: Iterator[str], number: int, delimiter: str) -> Iterator[Row | 
         lines.taken.clear()
 
 
-def table_rows(lines: Iterator[str], lone_columns: Container[str] = ()) -> Iterator[Row | BadRow]:
+def table_rows(
+    lines: Iterator[str], lone_columns: Container[str] = (), *, one_column: bool = False
+) -> Iterator[Row | BadRow]:
     """The rows that hold anything, with their cells trimmed. The delimiter is a tab, a comma, a semicolon or a bar.
 
     A table whose header is just one of `lone_columns` has no delimiter.
@@ -101,17 +103,17 @@ def table_rows(lines: Iterator[str], lone_columns: Container[str] = ()) -> Itera
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     delimiter, first = (hint[1], 2) if hint else (_delimiter(sample), 1)
     header = next((line for line in sample[first - 1 :] if line.strip()), "")
-    if not re.search("[\t;|,]", header) and column_name(header) in lone_columns:
+    if one_column or (not re.search("[\t;|,]", header) and column_name(header) in lone_columns):
         delimiter = _NO_DELIMITER
     return _parted(chain(sample[first - 1 :], lines), first, delimiter)
 
 
-def read_table(path: Path) -> Iterator[Row]:
+def read_table(path: Path, *, one_column: bool = False) -> Iterator[Row]:
     """As `table_rows`, but a row that cannot be read is an error."""
     try:
         with open_text(path) as text:
             try:
-                rows = table_rows(lines_of(text))
+                rows = table_rows(lines_of(text), one_column=one_column)
             except InputError:
                 raise InputError(f"{path} is not a text table. Save it as CSV or TSV, in UTF-8.") from None
             for row in rows:

@@ -13,6 +13,7 @@ from samewho.knowledge.sources.triples import Triple
 
 _NAMESPACES = re.compile(
     r"https?://(?:(?P<yago>yago-knowledge\.org/resource/)|(?P<dbpedia>dbpedia\.org/resource/)"
+    r"|(?P<esdbpedia>es\.dbpedia\.org/resource/)"
     r"|(?P<dbo>dbpedia\.org/ontology/)|(?P<freebase>rdf\.(?:freebase|basekb)\.com/ns/)|(?P<schema>schema\.org/)"
     r"|(?P<foaf>xmlns\.com/foaf/0\.1/)|(?P<geonames>sws\.geonames\.org/)|(?P<wikidata>(?:www\.)?wikidata\.org/entity/))"
 )
@@ -36,7 +37,7 @@ _PREDICATES = {
     "class": "type type.object.type P31",
     "parent": "subClassOf P279",
     "category": "subject hasOccupation occupation profession people.person.profession P106",
-    "title": "office title jobTitle P39",
+    "title": "office title jobTitle personFunction P39",
     "gender": "gender hasGender people.person.gender P21",
     "popularity": "refCount",
     "page": "mainEntityOfPage isPrimaryTopicOf hasWikipediaUrl sameAs",
@@ -58,24 +59,29 @@ _GENDERS: dict[str, Gender] = dict.fromkeys(("female", "m.02zsn", "q6581072", "f
 _GENDERS |= dict.fromkeys(("male", "m.05zppz", "q6581097", "male_gender"), "male")
 # The subjects that belong to a vocabulary, not to the world.
 _VOCABULARY = re.compile(
-    r"dbpedia:(?:Category|Template|File):|dbo:|schema:|freebase:(?![mg]\.)|yago:(?:wordnet|wikicat)_"
+    r"dbpedia:(?:Category|Template|File):|esdbpedia:(?:Categoría|Plantilla|Archivo|Anexo):"
+    r"|dbo:|schema:|freebase:(?![mg]\.)|yago:(?:wordnet|wikicat)_"
 )
+# DBpedia's node for one post or one spell at a club, such as "Ilse_Varnhagen__PersonFunction__1".
+_INTERMEDIATE = re.compile(r"(?:es)?dbpedia:.*[^_]__(?:[A-Za-z]+__)?\d+$")
+# YAGO's stand-in for some unnamed member of a class, as in "has as occupation a harbour pilot".
+_GENERIC = "_generic_instance"
 _SAYS_NOTHING = re.compile(r"owl#|dbo:Agent|schema:Thing|freebase:(?:common|base|user|type)\.")
 _ARTICLE = re.compile(r"https?://([\w-]+)\.wikipedia\.org/wiki/(.+)")
 # YAGO writes a character as "_u0028_", and Freebase as "$0028".
 _ESCAPE = re.compile(r"_u([0-9A-F]{4})_|\$([0-9A-F]{4})")
-_DRESSING = re.compile(r"^(?:Category:|wordnet_|wikicat_)|_(?:Q\d+|\d{9})$")
+_DRESSING = re.compile(r"^(?:Category:|Categoría:|wordnet_|wikicat_)|_(?:Q\d+|\d{9})$")
 _BRACKETS = re.compile(r"\s*\([^()]*\)$")
 _FIRST_SENTENCE = re.compile(r".{40,}?[a-z)]{2}\.(?=\s+[A-Z]|$)", re.DOTALL)
 _LONGEST_DESCRIPTION = 300
 
 
 def compact(address: str) -> str:
-    """An id for an address: "dbpedia:Berlin", "freebase:m.0tc7" or "Q64"."""
+    """An id for an address: "dbpedia:Berlin", "freebase:m.0tc7" or "Q64". A generic instance has its class's."""
     found = _NAMESPACES.match(address)
     if not found:
         return address
-    local = unquote(address[found.end() :])
+    local = unquote(address[found.end() :]).removesuffix(_GENERIC)
     return local if found.lastgroup == "wikidata" else f"{found.lastgroup}:{local.rstrip('/')}"
 
 
@@ -87,7 +93,7 @@ def implied_label(id: str) -> str:
     """The words in an id, for a class or a resource that comes without a label. An opaque id has none."""
     scheme = id_scheme(id)
     local = id.partition(":")[2]
-    if scheme in ("yago", "dbpedia"):
+    if scheme in ("yago", "dbpedia", "esdbpedia") and not _INTERMEDIATE.match(id):
         return " ".join(_unescaped(_DRESSING.sub("", local)).split())
     if scheme in ("dbo", "schema", "foaf"):
         return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", local).lower()
@@ -105,16 +111,21 @@ def _local_name(predicate: str) -> str:
 def _draft(id: str) -> DraftRecord:
     name = implied_label(id)
     record = Record(id=id, wikipedia=name if id.startswith("dbpedia:") else "")
-    return DraftRecord(record, is_entity=not _VOCABULARY.match(id), implied_name=_BRACKETS.sub("", name))
+    is_entity = not (_VOCABULARY.match(id) or _INTERMEDIATE.match(id))
+    return DraftRecord(record, is_entity=is_entity, implied_name=_BRACKETS.sub("", name))
 
 
 def read_rdf(triples: Iterable[Triple], langs: Sequence[str]) -> Iterator[DraftRecord]:
     """A draft for each run of triples on one subject. The build joins the runs, so their order is free."""
     for subject, run in groupby(triples, key=lambda triple: triple[0]):
+        if subject.endswith(_GENERIC):
+            continue
         draft, languages, told = _draft(compact(subject)), set(), False
+        intermediate = _INTERMEDIATE.match(draft.record.id)
         for _, predicate, value, lang in run:
             name = _local_name(predicate)
-            field = _FIELDS.get(name)
+            # Whoever points to an intermediate node gets its title.
+            field = "name" if intermediate and name == "title" else _FIELDS.get(name)
             if field == "name" and lang:
                 languages.add(lang.partition("-")[0])
             if field == "redirect":
@@ -163,7 +174,7 @@ def _add_literal(record: Record, field: str, text: str, lang: str, langs: Sequen
 def _add_page(record: Record, address: str) -> None:
     if found := _ARTICLE.match(address):
         record.wikipedia = unquote(found[2]).replace("_", " ") if found[1] == "en" else record.wikipedia
-    elif id_scheme(id := compact(address)) in ("Q", "freebase", "geonames", "dbpedia", "yago"):
+    elif id_scheme(id := compact(address)) in ("Q", "freebase", "geonames", "dbpedia", "esdbpedia", "yago"):
         record.same_as.append(id)
 
 

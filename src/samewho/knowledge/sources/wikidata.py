@@ -1,6 +1,6 @@
 """An item of Wikidata, as its dumps and its API give it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from samewho.core import Gender
@@ -34,16 +34,18 @@ _NO_WIKIPEDIA = frozenset("commonswiki specieswiki metawiki mediawikiwiki wikida
 _HUMAN = "Q5"
 
 
-def _values(item: dict[str, Any], property: str) -> Iterator[Any]:
-    """Passes over deprecated statements, and those with an unknown value or none."""
+def _values(item: dict[str, Any], property: str, *, lesser: bool = False) -> list[Any]:
+    """Those of preferred rank if there are any, or else of normal rank. With `lesser`, the normal ones follow."""
+    ranked: dict[str, list[Any]] = {"preferred": [], "normal": [], "deprecated": []}
     for statement in (item.get("claims") or {}).get(property, ()):
-        if statement.get("rank") != "deprecated" and (data := statement["mainsnak"].get("datavalue")):
-            yield data["value"]
+        if data := statement["mainsnak"].get("datavalue"):
+            ranked[statement.get("rank", "normal")].append(data["value"])
+    return ranked["preferred"] + ranked["normal"] * (lesser or not ranked["preferred"])
 
 
-def _items(item: dict[str, Any], property: str) -> list[str]:
+def _items(item: dict[str, Any], property: str, *, lesser: bool = False) -> list[str]:
     # Dumps before 2016 give only the number.
-    return [value.get("id") or f"Q{value['numeric-id']}" for value in _values(item, property)]
+    return [value.get("id") or f"Q{value['numeric-id']}" for value in _values(item, property, lesser=lesser)]
 
 
 def read_item(item: dict[str, Any], langs: Sequence[str]) -> DraftRecord | None:
@@ -71,8 +73,9 @@ def read_item(item: dict[str, Any], langs: Sequence[str]) -> DraftRecord | None:
     return DraftRecord(
         record,
         classes=classes,
-        category_ids=_items(item, "P106") + [id for id in classes if id != _HUMAN],
-        title_ids=_items(item, "P39"),
+        # Older documents speak of former jobs and offices.
+        category_ids=_items(item, "P106", lesser=True) + [id for id in classes if id != _HUMAN],
+        title_ids=_items(item, "P39", lesser=True),
         parents=parents,
         is_entity=not common_noun and _NO_ENTITY.isdisjoint(classes),
     )

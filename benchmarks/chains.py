@@ -1,6 +1,6 @@
 """Coreference inside a document: what each part adds, Spanish dropped subjects, and the cost of length.
 
-python benchmarks/chains.py DATA [parts] [zeros] [length]
+python benchmarks/chains.py DATA [parts] [given] [zeros] [length]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,6 +19,7 @@ from yardstick_sets import answering, gold_path, load_yardstick
 from recipes.chain_corpora import ancora
 from samewho.chains import antecedents, linking, merging, spans
 from samewho.chains.resolver import resolve_chains
+from samewho.core import Mention
 from samewho.language.candidates import find_candidates
 from samewho.language.parser import parser
 from samewho.pipeline.analysis import chains_of, shipped_model
@@ -48,6 +50,23 @@ def parts(data):
             with change:
                 found = [list(map(asdict, chains_of(parse, used).mentions)) for parse in parses]
             print(f"{name}  {yardstick.chains(answering(found), documents)[0]:.1f}  {label}", flush=True)
+
+
+def given(data):
+    """The paper's protocol for SkipCor: the labelled mentions are given."""
+    yardstick = load_yardstick(data)
+    for lang, name in (("en", "ontogum-test"), ("es", "ancora-test")):
+        documents, model = yardstick.read(gold_path(data, name)), shipped_model(lang)
+        parses = [parser(lang).parse(d["text"]) for d in documents]
+        spans = [sorted({(m["start"], m["end"]) for m in d["mentions"]}) for d in documents]
+        labelled = [[Mention(start=start, end=end) for start, end in own] for own in spans]
+        for published, mentions in product((False, True), (labelled, [None] * len(parses))):
+            resolved = (
+                chains_of(p, model, published=published, given=m) for p, m in zip(parses, mentions, strict=True)
+            )
+            score = yardstick.chains(answering([list(map(asdict, each.mentions)) for each in resolved]), documents)[0]
+            system, source = "SkipCor" if published else "The default", "given" if mentions is labelled else "found"
+            print(f"{name}  {score:.1f}  {system}, mentions {source}", flush=True)
 
 
 def zeros(data):
@@ -96,7 +115,7 @@ def length(data):
 
 
 if __name__ == "__main__":
-    studies = {study.__name__: study for study in (parts, zeros, length)}
+    studies = {study.__name__: study for study in (parts, given, zeros, length)}
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path)
     arguments.add_argument("studies", nargs="*", default=list(studies))

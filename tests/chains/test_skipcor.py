@@ -1,7 +1,6 @@
 """SkipCor as published: the paper's worked example, and our decoder against CRFsuite's."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,8 +11,9 @@ from scipy.special import expit
 from samewho.core.labelled import Labelled, LabelledMention
 from samewho.language.parser import parser
 from samewho.papers.skipcor import START, SkipCor, agglomerate, labels, skip_mention_sequences
+from samewho.pipeline.analysis import shipped_model
 from samewho.training import crfs
-from samewho.training.published import System, train_published, with_gold_mentions
+from samewho.training.published import with_gold_mentions
 
 TEXT = "John is married to Jena. He is a mechanic at OBI and she works there. It is a DIY market."
 MENTIONS = ["John", "Jena", "He", "OBI", "she", "there", "It", "a DIY market"]
@@ -45,21 +45,27 @@ def test_training_sees_the_worked_examples_labels(example):
 
 
 @pytest.mark.parametrize(
-    ("system", "expected"),
+    ("skips", "expected"),
     [
-        (System((0,)), [0, 1, 2, 3, 4, 5, 5, 5]),
-        (System((0, 1)), [0, 1, 0, 3, 4, 3, 3, 3]),
-        (System((0, 1, 2)), CHAINS),
-        (System((0, 1, 2), pairwise=True), CHAINS),
+        ((0,), [0, 1, 2, 3, 4, 5, 5, 5]),
+        ((0, 1), [0, 1, 0, 3, 4, 3, 3, 3]),
+        ((0, 1, 2), CHAINS),
         # Only John and He, OBI and there, and there and the market have one mention between them.
-        (System((1, 30)), [0, 1, 0, 3, 4, 3, 6, 3]),
+        ((1, 30), [0, 1, 0, 3, 4, 3, 6, 3]),
     ],
 )
-def test_each_skip_adds_its_links_to_the_worked_examples_entities(example, system, expected):
-    with ThreadPoolExecutor(1) as pool:
-        # Three times, to pass the cut-off of features.
-        skipcor = train_published([example] * 3, system, pool)
-    assert skipcor.link(example.mentions).chains == expected
+def test_each_skip_adds_its_links_to_the_worked_examples_entities(skips, expected):
+    skipcor = SkipCor(skips, np.zeros((2, len(skips)), np.float32), np.zeros((len(skips), 2, 2), np.float32))
+    emissions = np.full((len(MENTIONS), len(skips)), -1, np.float32)
+    for column, skip in enumerate(skips):
+        for first, (_, tags) in enumerate(SEQUENCES.get(skip, ())):
+            emissions[first :: skip + 1, column] = [1 if tag == "C" else -1 for tag in tags]
+    assert agglomerate(len(MENTIONS), skipcor.links(emissions)) == expected
+
+
+def test_the_shipped_crfs_which_never_saw_the_worked_example_find_its_people(example):
+    john, jena, he, obi, she, *_ = SkipCor.of(shipped_model("en").skipcor).link(example.mentions).chains
+    assert john == he and jena == she and len({john, jena, obi}) == 3
 
 
 @given(st.integers(0, 60), st.integers(0, 30))

@@ -86,7 +86,14 @@ def keyphrase_score(phrase, text, gamma=0.5):
     return Similarities(semsums, EVEN, 0, gamma)(np.array([0]), np.array([1])).item()
 
 
-def test_peace_nobel_matches_two_words_in_a_cover_of_four():
+def test_the_knowledge_bases_gender_is_a_label():
+    link = replace(FIRST_LADY.summary.link, gender="female")
+    assert ("female",) in semsum(replace(FIRST_LADY, summary=replace(FIRST_LADY.summary, link=link)), "basic", 0.5)[1]
+
+
+def test_peace_nobel_matches_two_words_in_a_cover_of_four_or_of_three_without_stop_words():
+    as_stored = (" ".join(terms(text)) for text in ("Peace Nobel", "the Nobel prize for Peace"))
+    assert keyphrase_score(*as_stored) == pytest.approx(2 / 3)
     assert keyphrase_score("Peace Nobel", "the Nobel prize for Peace went to her") == pytest.approx(2 / 4)
     assert keyphrase_score("Peace Nobel", "the Nobel Peace prize") == pytest.approx(1)
 

@@ -1,5 +1,6 @@
 """Choosing CROCS, and settings files."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import samewho
 from samewho.core import InputError, Settings
 from samewho.core.crocs import CrocsSettings
 from samewho.corpus.options import settings_of
+from samewho.knowledge.build import build_index
 from samewho.read.settings import read_settings, write_settings
 
 shares = st.floats(0, 1)
@@ -112,3 +114,20 @@ def test_without_blocking_context_alone_decides_and_a_change_of_method_reaches_t
         assert people(corpus) == [["full", "other name"], ["other life"]]
         corpus.add(records("short"), settings=path)
         assert people(corpus) == [["full", "other name", "short"], ["other life"]]
+
+
+def test_without_blocking_a_chain_with_no_name_joins_its_entity_as_in_the_papers_example(saved, tmp_path):
+    texts = [
+        "The president's wife lives in the White House. The first lady helps her husband with his duties.",
+        "Michelle Obama, the first lady, lives in the White House. She helps her husband, the president.",
+        "Emeric Tallis plays the cello in Ghent. He gives a recital every spring.",
+    ]
+    lady = {"id": "Q1", "name": "Michelle Obama", "type": "PER", "titles": ["First Lady", "president's wife"]}
+    (tmp_path / "kb.jsonl").write_text(json.dumps(lady))
+    build_index([tmp_path / "kb.jsonl"], tmp_path / "kb.db")
+    with samewho.resolve(texts, kb=tmp_path / "kb.db", lang="en") as corpus:
+        assert corpus.search("Michelle Obama")[0].document_count == 1
+        corpus.add([], settings=saved("[crocs]\nblocking = false"))
+        [obama], [tallis] = corpus.search("Michelle Obama"), corpus.search("Tallis")
+        assert "The president's wife" in [mention.text for mention in obama.mentions]
+        assert tallis.document_count == 1

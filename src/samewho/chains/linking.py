@@ -1,6 +1,6 @@
 """Decides which candidates are mentions, and which of them corefer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,18 @@ def detect(mentions: Mentions, detector: Network) -> Indices:
     kept[mentions.settled[mentions.settled >= 0]] = True
     kept[np.concatenate(suggested_antecedents(mentions, least=2 * DETECTED))] = True
     return np.flatnonzero(kept)
+
+
+def link_likely(mentions: Mentions, detector: Network, link: Callable[[Mentions], Linked]) -> Linked:
+    """For a method that learnt from labelled mentions, few of which stand alone: it sees only those likely to corefer."""
+    likely = np.flatnonzero(detector.choose(mentions.nodes, Rows.yes_or_no(len(mentions)))[0] > 0.5)
+    if len(likely) < 2:
+        return Linked(list(range(len(mentions))), {})
+    linked, chains = link(mentions.take(likely)), np.arange(len(mentions))
+    chains[likely] = likely[linked.chains]
+    return Linked(
+        chains.tolist(), {int(likely[i]): (int(likely[j]), chance) for i, (j, chance) in linked.links.items()}
+    )
 
 
 def blocks(mentions: Mentions, i: Indices, j: Indices) -> Iterator[Pairs]:

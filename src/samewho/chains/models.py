@@ -34,6 +34,8 @@ class Crfs:
     transitions: Floats
     # Whether each sequence holds two mentions only.
     pairwise: bool = False
+    # Whether they were trained on the functions of the paper's Table 2 alone, as those in a file of format 1 were.
+    table_only: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,7 +90,7 @@ class ChainModel:
                 lang=about["lang"],
                 pipeline=about["pipeline"],
                 pooling=pooling,
-                skipcor=Crfs(tuple(about["skips"]), weights, transitions, about["pairwise"]),
+                skipcor=Crfs(tuple(about["skips"]), weights, transitions, about["pairwise"], about["format"] == 1),
                 published=about.get("published", False),
                 **{network: _network(arrays, network) for network in NETWORKS},
             )

@@ -46,7 +46,10 @@ def resolve_chains(
         mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
             return Resolved([], [])
-    linked = link(mentions) if link else linking.link(mentions, model.ranker, model.pooling)
+    if link is None:
+        linked = linking.link(mentions, model.ranker, model.pooling)
+    else:
+        linked = linking.link_likely(mentions, model.detector, link) if given is None else link(mentions)
     if given is None:
         which = spans.worth_reporting(mentions, linked.chains)
         settled = spans.settle(mentions, linked.chains, which, *spans.choose_edges(mentions, which, model.edges))

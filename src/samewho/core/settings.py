@@ -31,6 +31,11 @@ class Settings:
     # The address of a Dask scheduler, whose workers then do the work.
     scheduler: str | None = None
 
+    @property
+    def nameless(self) -> bool:
+        """Whether chains with no name are clustered too. Blocks are of names, so only CROCS without them can."""
+        return self.crocs is not None and not self.crocs.blocking
+
     def __post_init__(self) -> None:
         if self.lang not in (None, *LANGUAGES):
             raise InputError(f"the language {self.lang!r} is not supported; use {' or '.join(LANGUAGES)}")

@@ -67,6 +67,11 @@ class Link:
     # For a place that the gazetteer knows, the code of its country.
     country: str = ""
 
+    @property
+    def features(self) -> tuple[str, ...]:
+        """All that CROCS takes from a knowledge base."""
+        return (*self.labels, self.gender) if self.gender else self.labels
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
@@ -76,7 +81,7 @@ class Summary:
     start: int
     lang: Lang
     chains: tuple[int, ...]
-    # The fullest of `names`.
+    # The fullest of `names` or, where there is none, the first description.
     name: str
     names: dict[str, int]
     type: EntityType

@@ -75,7 +75,13 @@ def _text(phrases: Iterable[str]) -> str:
 
 
 def phrase_query(name: str, descriptions: Sequence[str] = ()) -> str:
-    """Every word of the name, and any word of the descriptions. Terms hold no quotes, so no operator gets through."""
+    """Every word of the name, and any word of the descriptions. With no name, every word of any one description.
+
+    Terms hold no quotes, so no operator gets through.
+    """
+    if not name:
+        whole = (" AND ".join(f'"{term}"' for term in terms(each)) for each in descriptions if len(terms(each)) > 1)
+        return " OR ".join(f"about: ({each})" for each in whole)
     wanted = " AND ".join(f'"{term}"' for term in dict.fromkeys(terms(name)))
     about = " OR ".join(f'"{term}"' for term in dict.fromkeys(terms(" ".join(descriptions))))
     return wanted and f"names: ({wanted})" + (about and f" AND about: ({about})")

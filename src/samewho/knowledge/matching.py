@@ -85,6 +85,8 @@ def bare(name: str, type: str) -> str:
 
 def query_names(summary: Summary) -> list[str]:
     """The fullest name first. A person's bare surname adds only strangers, so it is left out."""
+    if not summary.names:
+        return []
     others = sorted(summary.names, key=lambda name: -summary.names[name])
     if summary.type == "PER":
         others = [name for name in others if " " in bare(name, "PER")]
@@ -136,6 +138,9 @@ class Matcher:
         return found
 
     def _query(self, summary: Summary) -> dict[Record, LinkEvidence]:
+        if not summary.names:
+            described = self.source.search("", summary.lang, summary.descriptions)
+            return {record: {"a variant of its name": 1} for record in described}
         found: dict[str, tuple[Record, LinkEvidence]] = {}
         plain = bare(summary.name, summary.type)
         for name in query_names(summary):
@@ -161,7 +166,7 @@ class Matcher:
         if not found:
             return []
         short, around = bare(summary.name, summary.type), text.around(summary)
-        in_full = {record.id for record, _ in self._bearers(summary.name, summary.lang)}
+        in_full = {record.id for record, _ in self._bearers(summary.name, summary.lang)} if summary.names else ()
         most, candidates = max(record.popularity for record in found), []
         for record, named in found.items():
             plain = summary.name if record.id in in_full else short

@@ -159,7 +159,7 @@ class Places:
         return {each.region or each.country for each in large} - {""}
 
     def by_name(self, summary: Summary) -> list[LinkCandidate]:
-        if summary.team:
+        if summary.team or not summary.names:
             return []
         bearers, fullest = self.bearers(summary.name, summary.lang), True
         if not bearers and summary.type == "LOC":

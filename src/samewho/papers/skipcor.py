@@ -14,7 +14,7 @@ from rapidfuzz.distance import JaroWinkler, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from samewho.chains.antecedents import neighbours
-from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, encode, mix, stack
+from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
 from samewho.chains.linking import blocks
 from samewho.chains.mentions import Mentions
 from samewho.chains.merging import Linked
@@ -36,7 +36,10 @@ BIGRAMS = (
     *("wordnet_synset", "entity_type", "length_difference", "is_demonstrative", "parse_tree_path", "speaker"),
     *("head_match", "word_overlap"),
 )
-
+# Those that only the paper's prose names.
+PROSE_BIGRAMS = ("token_distance", "parse_tree_legs", "parent_match", "both_animate", "both_speak")
+# A path from the root is cut to its last relations, since a longer one is too rare to learn from.
+_LONGEST_PATH = 4
 
 _rule = lru_cache(maxsize=1 << 15)(replicancia.rule)
 
@@ -78,6 +81,23 @@ def alias(p: Pairs) -> Column:
     return p.on_names(_rule)
 
 
+@feature
+def parent_match(p: Pairs) -> Column:
+    return p.same(p.mentions.dep)
+
+
+@feature
+def both_animate(p: Pairs) -> Column:
+    return p.both(p.mentions.type == 1)
+
+
+@feature
+def both_speak(p: Pairs) -> Column:
+    """Whether each is the subject of a verb of speech."""
+    m = p.mentions
+    return p.both(np.isin(m.tokens.word[m.governor], encode(sorted(m.parse.lexicon.speech_verbs))) & m.subject)
+
+
 def agglomerate(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
     """The paper's clustering: every link joins two chains. Each mention gets its chain's first mention."""
     chains = DisjointSets(range(count))
@@ -98,8 +118,8 @@ def labels(chains: Sequence[object]) -> list[str]:
 class Sequences:
     """The feature functions that look at single mentions, at offsets along a sequence."""
 
-    def __init__(self, mentions: Mentions, *, pairwise: bool = False) -> None:
-        self.mentions, self.pairwise = mentions, pairwise
+    def __init__(self, mentions: Mentions, *, pairwise: bool = False, table_only: bool = False) -> None:
+        self.mentions, self.pairwise, self.table_only = mentions, pairwise, table_only
         texts, tokens = mentions.texts.tolist(), mentions.tokens
         # The last item stands for a place outside the sequence.
         self.affixes = {
@@ -129,9 +149,26 @@ class Sequences:
         features |= {f"consequent_value {o}": mix(self.value[at[o - 1]], self.value[at[o]]) for o in range(-4, 5)}
         return features | {f"offset_match {o}": self.pos[at[o - 1]] == self.pos[at[o]] for o in range(-2, 3)}
 
+    def prose_unigrams(self, i: Indices) -> dict[str, Column]:
+        m, tokens = self.mentions, self.mentions.tokens
+        path, token = np.zeros(len(i), np.uint32), m.head[i]
+        for _ in range(_LONGEST_PATH):
+            path, token = mix(path, tokens.dep[token]), tokens.head[token]
+        return {
+            "pos_value": self.pos[i],
+            "is_definite": m.form[i] == code("definite"),
+            "is_last_mention": i == len(m) - 1,
+            "word_sense": m.senses[i, 0],
+            "parse_tree_root_path": path,
+        }
+
     def buckets(self, pairs: Pairs, which: Indices) -> Codes:
         """Every feature of the chosen pairs, hashed."""
-        features = self.unigrams(pairs.i[which], pairs.j[which]) | {name: pairs[name][which] for name in BIGRAMS}
+        i, j = pairs.i[which], pairs.j[which]
+        features = self.unigrams(i, j) | {name: pairs[name][which] for name in BIGRAMS}
+        if not self.table_only:
+            features |= self.prose_unigrams(i) | {name: pairs[name][which] for name in PROSE_BIGRAMS}
+            features["is_first_mention"] = j == 0
         return np.asarray(np.maximum(stack(features) >> (32 - BITS), START + 1))
 
 
@@ -145,10 +182,11 @@ def columns(skips: Sequence[int], i: Indices, j: Indices) -> tuple[Indices, Indi
 class SkipCor(Crfs):
     @classmethod
     def of(cls, crfs: Crfs) -> "SkipCor":
-        return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise)
+        return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise, crfs.table_only)
 
     def link(self, mentions: Mentions) -> Linked:
-        emissions, sequences = self.blank(len(mentions)), Sequences(mentions, pairwise=self.pairwise)
+        emissions = self.blank(len(mentions))
+        sequences = Sequences(mentions, pairwise=self.pairwise, table_only=self.table_only)
         for pairs in blocks(mentions, *neighbours(mentions, self.skips)):
             self.emit(sequences, pairs, emissions)
         links = self.links(emissions)

@@ -16,6 +16,7 @@ from samewho.knowledge import THETA, Knowledge, open_knowledge
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
 from samewho.language.parser import parser
+from samewho.papers.crocs.groups import nameless_groups
 from samewho.papers.skipcor import SkipCor
 
 
@@ -93,7 +94,11 @@ class Analyser:
             given=document.mentions if self.settings.given_mentions else None,
         )
         if ocr_pages(document):
-            context = Context(parse.terms, summarise_scanned(document, parse.lang, resolved.chains))
+            summaries = summarise_scanned(document, parse.lang, resolved.chains)
         else:
-            context = Context(parse.terms, summarise(document.id, parse.lang, resolved.chains))
+            summaries = summarise(document.id, parse.lang, resolved.chains)
+        if self.settings.nameless:
+            summaries += nameless_groups(document.id, parse, resolved.mentions)
+            summaries.sort(key=lambda summary: (summary.start, summary.name))
+        context = Context(parse.terms, summaries)
         return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context)

@@ -33,6 +33,7 @@ RULES = 1
 _SHIPPED = (("language", "onnx"), ("chains", "npz"))
 _OTHER_ANALYSES = {
     "shipped": "samewho's models have changed",
+    "nameless": "only CROCS without blocking clusters chains that have no name",
     "pipelines": "the spaCy pipeline that you name has changed",
 }
 
@@ -95,6 +96,7 @@ def analysis_inputs(settings: Settings) -> dict[str, Any]:
         "models": models,
         "kb": [fingerprint(p, "kb") for p in settings.kb],
         "theta": theta,
+        "nameless": settings.nameless or None,
         "shipped": [RULES, *_shipped_weights()],
         "pipelines": [named_pipeline(lang) for lang in LANGUAGES],
     }

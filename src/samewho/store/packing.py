@@ -124,7 +124,7 @@ def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAna
 def _as_neighbour(summary: Summary) -> list[object]:
     """The fields of a `Neighbour`."""
     link = summary.link
-    return [summary.name, summary.sentences, *((link.confidence, link.labels) if link else ())]
+    return [summary.name, summary.sentences, *((link.confidence, link.features) if link else ())]
 
 
 class PackedMember(NamedTuple):

@@ -13,10 +13,11 @@ from samewho.core import InputError
 from samewho.core.labelled import Labelled
 from samewho.language.parse import Parse
 from samewho.papers.skipcor import SKIPS
-from samewho.training import crfs, examples
+from samewho.training import examples
 from samewho.training.descent import Example, Hyperparameters, fit
 from samewho.training.examples import Aligned
 from samewho.training.pooling import fit_pooling
+from samewho.training.published import System, train_published, with_gold_mentions
 
 DETECTOR = Hyperparameters(node_width=48, row_width=32, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
 EDGES = Hyperparameters(node_width=48, product_width=2, epochs=3, chunks_a_batch=16, most_words=4000)
@@ -28,7 +29,7 @@ WITH_GIVEN = 3
 # One in this many is kept from a first ranker, to show how far a ranker can be trusted on new text.
 HELD_OUT = 5
 # The most mentions that the CRFs learn from. CRFsuite takes 7 ms for each, over the paper's 26 skips.
-CRF_MENTIONS = 17_000
+CRF_MENTIONS = 30_000
 
 log = logging.getLogger("samewho")
 
@@ -75,12 +76,9 @@ def _pooling_on_a_part(corpus: Sequence[Aligned]) -> Floats:
     return fit_pooling([aligned for aligned in corpus if aligned.document in held_out], ranker)
 
 
-def fit_crfs(corpus: Sequence[Aligned], skips: Sequence[int], pool: Executor) -> Crfs:
-    """They learn from the first scheme alone, as they cannot tell schemes apart."""
-    own = [aligned for aligned in corpus if aligned.scheme == corpus[0].scheme]
-    step = -(-sum(len(aligned.mentions) for aligned in own) // CRF_MENTIONS)
-    items = [crfs.items(aligned, skips, pairwise=False) for aligned in own[:: max(step, 1)]]
-    return crfs.fit_skipcor(items, skips, pool, pairwise=False)
+def fit_crfs(documents: Sequence[Labelled], parses: Sequence[Parse], skips: Sequence[int], pool: Executor) -> Crfs:
+    step = max(-(-sum(len(document.mentions) for document in documents) // CRF_MENTIONS), 1)
+    return train_published(with_gold_mentions(documents[::step], parses[::step]), System(tuple(skips)), pool)
 
 
 def train_chains(
@@ -102,6 +100,9 @@ def train_chains(
     log.info("Weighing the ranker against the encoder")
     pooling = fit_pooling(pruned(calibration, detector), ranker) if calibration else _pooling_on_a_part(corpus)
     log.info("Training a CRF for each of %d skips", len(skips))
+    # The CRFs cannot tell schemes apart, so they learn from one.
+    main = [n for n, (scheme, _) in enumerate(documents) if scheme == Scheme.MAIN]
+    skipcor = fit_crfs([documents[n][1] for n in main], [parses[n] for n in main], skips, pool)
     return ChainModel(
         lang=parses[0].lang,
         pipeline=parses[0].pipeline,
@@ -109,5 +110,5 @@ def train_chains(
         edges=edges,
         ranker=ranker,
         pooling=pooling,
-        skipcor=fit_crfs(corpus, skips, pool),
+        skipcor=skipcor,
     )

@@ -29,7 +29,7 @@ def semsum(member: Member, scope: Scope, theta: float | None) -> Semsum:
     own = set(summary.sentences)
     sentences, labels = set(own), list[str]()
     if scope != "sentences" and summary.link and accepted(summary.link.confidence, theta):
-        labels += summary.link.labels
+        labels += summary.link.features
     others = [other for other in member.neighbours if other.name != summary.name or set(other.sentences) != own]
     if scope == "extended":
         for other in others:

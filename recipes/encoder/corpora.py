@@ -136,12 +136,12 @@ def english(data: Path, pool: NamePool) -> dict[str, Corpus]:
     ontogum, novels = gum(folder / "ontogum/conllu/train"), litbank(folder / "litbank/train")
     return {
         "ontogum": Corpus(17, {d.id: partial(_treebank, d, "en", _listed(d, of_gum)) for d in ontogum}),
-        "tne": Corpus(22, {d.id: partial(_partly_chained, d, _listed(d, of_tne), 1) for d in tne}),
-        "litbank": Corpus(5, {d.id: partial(_partly_chained, d, None, 2, edges=True) for d in novels}),
+        "tne": Corpus(25, {d.id: partial(_partly_chained, d, _listed(d, of_tne), 1) for d in tne}),
+        "litbank": Corpus(7, {d.id: partial(_partly_chained, d, None, 2, edges=True) for d in novels}),
         "mail": Corpus(1, {d.id: partial(_partly_chained, d, None, 3) for d in mail}),
         "gap": Corpus(12, {d.id: partial(_one_pronoun, d, _listed(d, of_gap)) for d in gap}),
         "knowref": Corpus(0.8, {d.id: partial(_knowref, d, pool) for d in knowref}),
-        "written": _written("en", 12),
+        "written": _written("en", 8),
         "lists": _lists("en", pool, 0.7),
         "uner-ewt": _names(data, "uner-ewt", 13, _NO_MISC, parsed=True),
         "redocred": _names(data, "redocred", 7, parsed=True),
@@ -155,7 +155,7 @@ def english(data: Path, pool: NamePool) -> dict[str, Corpus]:
 def spanish(data: Path, pool: NamePool) -> dict[str, Corpus]:
     return {
         "ancora": Corpus(76, {d.id: partial(_ancora, d) for d in ancora(data / "corpora/ancora_es/coref/train")}),
-        "written": _written("es", 13),
+        "written": _written("es", 9),
         "news": _news(data, "es_fakenews_corpus", "es", 8),
         "lists": _lists("es", pool, 1),
         "meddocan": _names(data, "meddocan", 1, _NO_MISC),

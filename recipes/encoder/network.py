@@ -14,6 +14,8 @@ from samewho.language.subwords import SHAPES, WINDOW, Window
 WIDTH, HEADS, INNER, HEAD_WIDTH = 384, 12, 1536, 512
 EPSILON = 1e-12
 DROPOUT = 0.1
+# With AMX, bfloat16 trains nearly twice as fast. Without it, bfloat16 is slower.
+_HAS_AMX = torch.cpu._is_amx_tile_supported()
 
 
 class Layer(nn.Module):
@@ -58,8 +60,9 @@ class Network(nn.Module):
         places = torch.cat([torch.arange(length) for length in lengths])
         states = self.norm(self.subwords(subwords) + self.places(places) + self.shapes(shapes))
         states = functional.dropout(states, DROPOUT, self.training)
-        for layer in self.layers:
-            states = layer(states, lengths)
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_AMX):
+            for layer in self.layers:
+                states = layer(states, lengths)
         vectors = self.word_norm(states[firsts] + states[lasts])
         thinned = functional.dropout(vectors, DROPOUT, self.training)
         return self.output(torch.cat([thinned, functional.gelu(self.hidden(thinned))], 1)), vectors

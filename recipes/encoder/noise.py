@@ -19,7 +19,9 @@ from samewho.lexicon.name_frequencies import given_name_gender
 
 # The share of examples that get each change.
 OTHER_PEOPLE, OTHER_THINGS = 0.25, 0.1
-LOWER_CASE, CAPITALS, NAMES_IN_CAPITALS, HEADLINE = 0.1, 0.06, 0.04, 0.25
+LOWER_CASE, NAMES_IN_CAPITALS, HEADLINE = 0.1, 0.04, 0.25
+# The Spanish base model was pretrained on cased text, so it leans on capitals more.
+CAPITALS: dict[Lang, float] = {"en": 0.06, "es": 0.16}
 WRAPPED, PARAGRAPHS, OCR, NO_ACCENTS = 0.15, 0.4, 0.04, 0.04
 _SLIPS = {"m": "rn", "l": "1", "i": "l", "o": "0", "e": "c", "h": "b", "n": "u", "S": "5", "I": "l", "O": "0"}
 _SURNAME_FIRST = ("CN", "KR", "TW", "VN", "KH")
@@ -164,6 +166,6 @@ def varied(example: Example, pool: NamePool, chance: random.Random) -> Example:
             token.word = unicodedata.normalize("NFD", token.word).replace("\u0301", "") or token.word
         if case < LOWER_CASE:
             token.word = token.word.lower()
-        elif case < LOWER_CASE + CAPITALS or token.label in shouted:
+        elif case < LOWER_CASE + CAPITALS[example.lang] or token.label in shouted:
             token.word = token.word.upper()
     return example

@@ -16,7 +16,7 @@ from samewho.entities.calibration import Weights, shipped_weights
 from samewho.entities.clustering import ALL_PAIRS, cluster, known_groups, spread
 from samewho.entities.evidence import Evidence, Sample, gather
 from samewho.entities.merges import grow
-from samewho.entities.owners import owner_features
+from samewho.entities.owners import forbidden, owner_features
 from samewho.entities.similarity import VIEWS
 from samewho.pipeline.in_memory import store_of
 from samewho.pipeline.joins import candidate_owners
@@ -29,6 +29,8 @@ _PAIRS = 1500
 # Evidence that can point only one way. Left free, some of it learns quirks of how the problems were made.
 _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("mean", "nearest", "larger side", "same place", *VIEWS), (0, None)),
+    **dict.fromkeys(("same guess", "same country", "same job"), (0, None)),
+    **dict.fromkeys(("other guess", "other country", "an acronym that no owner uses"), (None, 0)),
     **dict.fromkeys(("one is a person", "other gender", "other field", "strangers"), (None, 0)),
     **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),
 }
@@ -132,7 +134,7 @@ class Problem:
                 features, conflicts = owner_features(sides[0], sides[1], self.statistics, weights["pairs"])
                 counts = [[[m.sum() for m in self.answers(spread(s), spread(o))] for o in owners] for s in shorts]
                 right, told = np.array(counts).transpose(2, 0, 1)
-                stakes = (told > 0) * ~conflicts * np.sqrt([[len(group)] for group in shorts])
+                stakes = (told > 0) * ~forbidden(conflicts) * np.sqrt([[len(group)] for group in shorts])
                 found.append(Observations.of(features, right / np.maximum(told, 1), stakes))
         return found
 

@@ -13,7 +13,7 @@ from samewho.lexicon.name_things import GENERIC
 from samewho.lexicon.name_words import fold
 from samewho.lexicon.nouns import is_a_kind
 from samewho.lexicon.terms import terms
-from samewho.names import ambiguity, normal_form, relation
+from samewho.names import ambiguity, dropped_place, normal_form, relation
 
 Label = frozenset[object]
 UNKNOWN: Label = frozenset()
@@ -37,6 +37,10 @@ def by_full_name(members: Sequence[Member]) -> list[Label]:
             return frozenset([normal_form(s.name), *(given + word for word in surnames)])
         # Labour is the Labour Party.
         bare = [given] if others and fold(" ".join(others)) in GENERIC else []
+        # And in its own country, the United States Congress is Congress.
+        words = s.name.split()
+        rests = (" ".join(words[cut:]) for cut in range(1, min(len(words), 3)))
+        bare += [normal_form(rest) for rest in rests if s.country and dropped_place(rest, s.name) == s.country]
         return frozenset([normal_form(s.name), *bare])
 
     return [label(member) for member in members]
@@ -48,7 +52,7 @@ def _renamed(member: Member, name: str) -> Member:
     hidden = {word for old in summary.names for word in terms(old)}
     sentences = [" ".join(term for term in sentence.split() if term not in hidden) for sentence in member.sentences]
     neighbours = [other for other in member.neighbours if other.name != summary.name]
-    return Member(replace(summary, name=name, names={name: 1}, link=None), sentences, neighbours)
+    return Member(replace(summary, name=name, names={name: 1}, link=None, guess=None), sentences, neighbours)
 
 
 def shortened(members: Sequence[Member], share: float, chance: random.Random) -> list[Member]:

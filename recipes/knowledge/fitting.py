@@ -26,6 +26,7 @@ _EXPECTED = {
     "a region called as its city": -1.0,
     "a town tagged ORG": -1.0,
     "a town tagged PER": -1.0,
+    "ordinary words that nothing points to": -3.0,
     "called he or she": -2.0,
     "is of the kind described": 1.5,
     "is not of the kind described": -1.5,
@@ -152,7 +153,9 @@ class GoldKey:
     def records(self, document: GoldDocument, number: int, candidates: list[LinkCandidate]) -> LinkChoice | None:
         records, gold = [each.record for each in candidates], document.entities.get(number)
         if not gold:
-            if document.set != "entities.gum" or not _unmarked_is_none(document, number):
+            # A place or a body that GUM leaves unmarked is mostly an oversight, while a person has no article.
+            overlooked = document.context.summaries[number].type in ("LOC", "ORG")
+            if document.set != "entities.gum" or overlooked or not _unmarked_is_none(document, number):
                 return None
             # GUM's key holds only people, organisations and places.
             return _example(candidates, [each.type is None for each in records], none=True)
@@ -206,4 +209,6 @@ def fit_weights(documents: Sequence[GoldDocument], index: Index, gazetteer: Inde
         for number, ranking in enumerate(knowledge.rank([document.context])[0]):
             if ranking.records[0] and (example := key.records(document, number, ranking.records[0])):
                 examples.append(example)
+                for option in example.options[1:]:
+                    option[_EDITORS] = document.set == "entities.wned-wiki"
     return weights | {"records": fit(examples)}

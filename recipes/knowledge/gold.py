@@ -47,7 +47,7 @@ def _gold_document(name: str, row: Row, analysis: Analysis) -> GoldDocument:
         ours, fit = _closest(gold, analysis.document.mentions)
         place = places.get(ours.chain) if ours else None
         mentions.append((gold["entity"].replace("_", " "), gold["type"], place, fit > _FITS))
-    unlinked = [replace(summary, link=None) for summary in analysis.context.summaries]
+    unlinked = [replace(summary, link=None, guess=None) for summary in analysis.context.summaries]
     return GoldDocument(name, Context(analysis.context.sentences, unlinked), mentions)
 
 

@@ -38,7 +38,7 @@ def detect(mentions: Mentions, detector: Network) -> Indices:
 
 
 def link_likely(mentions: Mentions, detector: Network, link: Callable[[Mentions], Linked]) -> Linked:
-    """For a method that learnt from labelled mentions, few of which stand alone: it sees only those likely to corefer."""
+    """For a method that learnt from labelled mentions, which seldom stand alone: it sees those likely to corefer."""
     likely = np.flatnonzero(detector.choose(mentions.nodes, Rows.yes_or_no(len(mentions)))[0] > 0.5)
     if len(likely) < 2:
         return Linked(list(range(len(mentions))), {})

@@ -1,6 +1,6 @@
 """From links to chains."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice, product, starmap
 from typing import NamedTuple
@@ -42,8 +42,34 @@ def _may_be_one(a: Traits, b: Traits) -> bool:
         return True
     synonyms = a.noun.lemma != b.noun.lemma and not set(a.noun.senses).isdisjoint(b.noun.senses)
     # An acronym is often of the name in another language.
-    acronym = short.name.isupper() and short.type != "LOC" and short.name[0] in long.name
+    letters = {word[0] for word in long.name.split()}
+    acronym = short.name.isupper() and short.type != "LOC" and len(letters.intersection(short.name)) > 1
     return not personal and (synonyms or acronym)
+
+
+def _fullest(own: Collection[Traits], others: Collection[Traits]) -> list[Traits]:
+    """Those of `own` that are short for no name of either."""
+    everyone = [*own, *others]
+    return [
+        a
+        for a in own
+        if not any(len(b.name) > len(a.name) and relation(a.name, b.name, None) == "short" for b in everyone)
+    ]
+
+
+def _names_disagree(mine: Collection[Traits], theirs: Collection[Traits]) -> bool:
+    """A shared surname is not enough: "Biden" does not make Joe one with Hunter Biden."""
+    pairs = list(product(mine, theirs))
+    if any(relation(a.name, b.name) == "conflict" or _are_relatives(a, b) or _are_relatives(b, a) for a, b in pairs):
+        return True
+    if pairs and not any(starmap(_may_be_one, pairs)):
+        return True
+    return len(pairs) > 1 and not all(starmap(_may_be_one, product(_fullest(mine, theirs), _fullest(theirs, mine))))
+
+
+def _are_relatives(marked: Traits, other: Traits) -> bool:
+    """A surname alone may be either's."""
+    return marked.told_apart and not other.told_apart and " " in other.name
 
 
 @dataclass(slots=True)
@@ -85,10 +111,7 @@ class _Claims:
             return True
         if not (self.does.isdisjoint(other.undergoes) and self.undergoes.isdisjoint(other.does)):
             return True
-        if any(relation(a, b) == "conflict" for a in self.names for b in other.names):
-            return True
-        pairs = list(product(self.names.values(), other.names.values()))
-        return bool(pairs) and not any(starmap(_may_be_one, pairs))
+        return _names_disagree(self.names.values(), other.names.values())
 
     def absorb(self, other: "_Claims") -> None:
         self.genders |= other.genders

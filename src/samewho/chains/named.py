@@ -72,6 +72,7 @@ class NamedChains:
             also=tuple(dict.fromkeys(alias for _, name in named if (alias := self._bracketed(name)))),
             within=next(filter(None, (self._within(name) for _, name in named if kind != "PER")), ""),
             adjective=adjective,
+            told_apart=any(traits[n].told_apart for n, _ in named),
             header_name=max((name for name in listed if " " in name), key=len, default=""),
             addresses=tuple(sorted(addresses - {""})),
             passages=self.paragraphs.holding(self.parse.starts[candidates[n].head] for n in members),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samewho.chains.relatives import told_apart
 from samewho.core import EntityType, Gender
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
@@ -35,6 +36,8 @@ class Traits:
     gender: Gender | None
     number: Number | None
     person: int
+    # Whether its name tells it from a relative.
+    told_apart: bool = False
 
 
 def describe(parse: Parse, candidates: Sequence[Candidate]) -> list[Traits]:
@@ -108,6 +111,7 @@ def _phrase(parse: Parse, candidate: Candidate, names: "_NameTraits") -> Traits:
         gender=None if candidate.coordinated else gender,
         number="plural" if plural or candidate.coordinated else "singular",
         person=3,
+        told_apart=candidate.name in names.told_apart,
     )
 
 
@@ -127,6 +131,7 @@ class _NameTraits:
         self.parse = parse
         self.votes: dict[str, Counter[EntityType]] = defaultdict(Counter)
         self.genders: dict[str, Gender] = {}
+        self.told_apart = told_apart(parse, names)
         for name in names:
             if name.type is None:
                 continue

@@ -39,7 +39,7 @@ class Entity:
         name: The one that most documents give in full, unless a person chose another.
         type: "PER", "ORG", "LOC" or "MISC".
         aliases: Every spelling, the commonest first.
-        keyphrases: The descriptions and the nearby names that tell it from its namesakes.
+        keyphrases: What it is known for: the descriptions on which its documents agree.
         addresses: A person's own e-mail addresses, the commonest first.
         kb_id: Its match in a knowledge base, or None.
         description: What that knowledge base says of it, or None.

@@ -46,6 +46,8 @@ class Chain:
     disputed: bool = False
     # Whether it is a team that goes by its town or country: "Wales beat England".
     team: bool = False
+    # Whether its name tells it from a relative with a fuller one: Mrs. Harrow, Diego Jr.
+    told_apart: bool = False
     # In an e-mail: its name in a header, its own addresses, and the passages that mention it.
     header_name: str = ""
     addresses: tuple[str, ...] = ()
@@ -95,6 +97,10 @@ class Summary:
     disputed: bool = False
     team: bool = False
     link: Link | None = None
+    # The id and the confidence of its best match, where that falls short of being a link.
+    guess: tuple[str, float] | None = None
+    # The code of the country that its document is mostly about.
+    country: str = ""
     # Whether it begins on a page whose text is OCR's, so that its name may be misread.
     by_ocr: bool = False
     addresses: tuple[str, ...] = ()
@@ -171,6 +177,8 @@ class Statistics:
 
     documents: int
     frequencies: Mapping[str, int]
+    # The words that many of its people's names hold; see `names.shares_in_corpus`.
+    name_shares: Mapping[str, float] = field(default_factory=dict)
 
     def idf(self, term: str) -> float:
         return math.log((self.documents + 1) / (self.frequencies.get(term, 1) + 0.5))

@@ -27,8 +27,6 @@ _MOST_AT_ONCE = 200_000
 SAMPLE = 12
 # Another round of merging follows while a round leaves no more than this share to compare.
 _PROGRESS = 0.8
-# A cluster has a match in a knowledge base if this share of its summaries do.
-_LINKED = 0.25
 
 
 def spread(items: Sequence[T], most: int = SAMPLE) -> list[T]:
@@ -140,6 +138,5 @@ def _parts(groups: list[list[int]], block: Sequence[Member], statistics: Statist
 
 
 def _kb_id(members: Sequence[Member]) -> str | None:
-    link = agreed_link(member.summary for member in members)
-    linked = sum(member.summary.link is not None for member in members)
-    return link.id if link and linked >= _LINKED * len(members) else None
+    link = agreed_link([member.summary for member in members])
+    return link.id if link else None

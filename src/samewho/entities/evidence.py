@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samewho.core.summary import Member, Statistics, Summary
+from samewho.entities.blocking import compare_typed
 from samewho.entities.calibration import Features
-from samewho.entities.occupations import occupations
+from samewho.entities.occupations import jobs, occupations
 from samewho.entities.similarity import VIEWS, Matrix, Vectors
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import compare, has_many_bearers, shared_type
+from samewho.names import has_many_bearers
 
 # Documents that are this alike are copies of one article.
 COPY = 0.9
@@ -35,6 +36,7 @@ class Evidence:
     cosines: Matrix
     # Pairs that cannot be one entity: their names, matches, countries or addresses differ, or one is the other's team.
     conflicts: NDArray[np.bool_]
+    statistics: Statistics
 
 
 def _numbered(values: Sequence[Hashable]) -> tuple[list[Any], NDArray[np.intp]]:
@@ -51,13 +53,29 @@ def name_table(
     (left, row), (right, column) = (
         _numbered([(summaries[n].name, summaries[n].type) for n in side.tolist()]) for side in (rows, columns)
     )
-    found = [[compare(a[0], b[0], shared_type(a[1], b[1])) for b in right[1:]] for a in left[1:]]
+    found = [[compare_typed(a, b) for b in right[1:]] for a in left[1:]]
     scores = np.array([[match.score for match in line] for line in found], np.float32)
     conflicts = np.array([[match.relation == "conflict" for match in line] for line in found])
     return scores[row - 1][:, column - 1], conflicts[row - 1][:, column - 1]
 
 
-_ATTRIBUTES = ("link", "linked", "place", "gender", "personal", "language", "document", "team", "country", "address")
+_ATTRIBUTES = (
+    *("link", "linked", "place", "gender", "personal", "language", "document", "team", "country", "address"),
+    *("guess", "setting"),
+)
+
+
+def _match(s: Summary) -> tuple[str, float]:
+    return (s.link.id, s.link.confidence) if s.link else s.guess or ("", 0.0)
+
+
+def _share_a_job(summaries: Sequence[Summary], rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
+    found = [jobs(summary) for summary in summaries]
+    places = {job: n for n, job in enumerate(set[int]().union(*found))}
+    held = np.zeros((len(summaries), len(places)), np.float32)
+    for n, own in enumerate(found):
+        held[n, [places[job] for job in own]] = 1
+    return np.asarray(held[rows] @ held[columns].T > 0)
 
 
 def _attributes(s: Summary) -> tuple[Hashable, ...]:
@@ -78,6 +96,8 @@ def _attributes(s: Summary) -> tuple[Hashable, ...]:
         team,
         country,
         s.addresses[:1] or None,
+        _match(s)[0],
+        s.country,
     )
 
 
@@ -101,6 +121,8 @@ def gather(
     work = np.array([occupations(summary) for summary in summaries], np.int32)
     shared_work = work[rows, None] & work[None, columns] > 0
     both_work = (work[rows, None] > 0) & (work[None, columns] > 0)
+    sureness = np.sqrt([_match(summary)[1] for summary in summaries], dtype=np.float32)
+    guessed = np.outer(sureness[rows], sureness[columns]) * ~(same["link"] | other["link"])
     features: Features = {
         "bias": 1.0,
         # The root evens out the scale: the step from nothing in common to a little says the most.
@@ -120,7 +142,13 @@ def gather(
         # The knowledge base knows the name, and did not take this use of it for the same thing.
         "one is linked": other["linked"],
         "same place": same["place"],
+        "same guess": same["guess"] * guessed,
+        "other guess": other["guess"] * guessed,
+        "same country": same["setting"],
+        "other country": other["setting"],
+        "same job": _share_a_job(summaries, rows, columns),
     }
     common = np.array([bool(summary.addresses) and has_many_bearers(summary.name) for summary in summaries])
     namesakes = other["address"] & (common[rows, None] | common[None, columns])
-    return Evidence(features, cosines, conflicts | other["link"] | other["team"] | other["country"] | namesakes)
+    conflicts |= other["link"] | other["team"] | other["country"] | namesakes
+    return Evidence(features, cosines, conflicts, statistics)

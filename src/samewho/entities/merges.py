@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.core.summary import Summary
+from samewho.core.summary import Statistics, Summary
 from samewho.entities.calibration import Features, log_odds
 from samewho.entities.evidence import COPY, Evidence, Sample
 from samewho.entities.similarity import VIEWS
@@ -25,6 +25,8 @@ _LARGEST_SIDE, _LARGEST_BLOCK = 12, 200
 CAUTION = math.log(2)
 # And as up to five times worse again where the texts describe two lines of work, and have nothing in common.
 _CAUTION_OF_STRANGERS = math.log(5)
+# What the pairs across a merge say, besides their log-odds.
+_FLAGS = ("same field", "other field", "one is linked", "other language", "same guess", "other guess")
 # Distances that outweigh any average of real ones: a known cluster merges first, and a conflict last.
 _CERTAIN, _FORBIDDEN = 1e3, 1e9
 
@@ -45,11 +47,11 @@ class Tree:
     forbidden: NDArray[np.bool_]
 
 
-def name_features(summaries: Sequence[Summary]) -> dict[str, float]:
+def name_features(summaries: Sequence[Summary], statistics: Statistics) -> dict[str, float]:
     """What the name alone says: how many are likely to bear it."""
     name = Counter(summary.name for summary in summaries).most_common(1)[0][0]
     type = Counter(summary.type for summary in summaries).most_common(1)[0][0]
-    bearers, person, single = ambiguity(name, type), type == "PER", " " not in name
+    bearers, person, single = ambiguity(name, type, statistics.name_shares), type == "PER", " " not in name
     rare = max(1 - bearers / RARE, 0)
     return {
         "bias": 1.0,
@@ -121,14 +123,14 @@ def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, fl
     independent, pairs = np.log(independent.clip(1, _LARGEST_SIDE)), counts[0] * counts[1]
     alike = sums(near, document)
     centroids = np.sqrt(np.maximum(alike[:, 0], 0) / np.sqrt(np.maximum(alike[:, 1:], 1e-3).prod(1)))
-    flags = {name: evidence.features[name] for name in ("same field", "other field", "one is linked", "other language")}
+    flags = {name: evidence.features[name] for name in _FLAGS}
     flags["conflict"] = evidence.conflicts & ~together
     # Most blocks raise few flags, and a sum over all pairs is dear.
     across = {name: sums(flag)[0, 0] if np.any(flag) else np.zeros(len(spans)) for name, flag in flags.items()}
     nearest = np.minimum(odds.take(order, 0).take(order, 1), 6)
     between = [nearest[a:b, b:c] for a, b, c in spans]
     others = ~(together | copies)
-    prior = name_features([member.summary for sample in samples for member in sample.members])
+    prior = name_features([member.summary for sample in samples for member in sample.members], evidence.statistics)
     features: Features = {
         **prior,
         "mean": sums(odds)[0, 0] / pairs,
@@ -136,6 +138,9 @@ def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, fl
         "nearest": np.array([x.max(int(len(x) < x.shape[1])).sum() / min(x.shape) for x in between]),
         "near centroids": centroids[0],
         "document centroids": centroids[1],
+        # What strangers score in this block, whatever kind of text it is, and how much of the block the merge holds.
+        "low odds": float(np.percentile(odds[others], 25)) if others.any() else 0.0,
+        "share": sizes.sum(0) / running[2, -1],
         "smaller side": independent.min(0),
         "larger side": independent.max(0),
         "block's size": math.log(min(max(weight.sum() * len(samples) / len(order), 1), _LARGEST_BLOCK)),
@@ -146,7 +151,7 @@ def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, fl
     features["other field"] = (across["other field"] > 1e-7) & (across["same field"] < 1e-7)
     comparable = 1 - across["other language"] / pairs
     features["strangers"] = features["other field"] * comparable * np.maximum(1 - centroids[1] / STRANGERS, 0)
-    features["one is linked"] = across["one is linked"] / pairs
+    features |= {name: across[name] / pairs for name in ("one is linked", "same guess", "other guess")}
     features["smaller side of a common name"] = independent.min(0) * prior["person's ambiguity"]
     certain = origin[order[start]] == origin[order[end - 1]]
     return Tree(order, spans, features, sizes, certain, across["conflict"] > 1e-7)

@@ -1,6 +1,7 @@
 """A short form finds its owner: "Blair" joins Tony Blair or Cherie Blair, by context, or neither."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -10,7 +11,9 @@ from samewho.core.summary import Statistics
 from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Sample, gather
 from samewho.entities.merges import CAUTION, name_features
-from samewho.names import ambiguity, is_plain_short_form
+from samewho.entities.profiles import agreed_link
+from samewho.entities.summaries import is_a_model
+from samewho.names import ambiguity, dropped_place, generation, is_initials, is_plain_short_form
 
 # Only this many owners are considered, those with the most documents; and this many short forms at a time.
 MOST_OWNERS = 200
@@ -19,10 +22,13 @@ _AT_A_TIME = 200
 # So is a name that a knowledge base knows.
 _OUTNUMBERS = 3
 
+# Each cause that rules out a join, with the pairs that it holds for.
+Conflicts = dict[str, NDArray[np.bool_]]
+
 
 def owner_features(
     shorts: Sequence[Sample], owners: Sequence[Sample], statistics: Statistics, weights: Mapping[str, float]
-) -> tuple[Features, NDArray[np.bool_]]:
+) -> tuple[Features, Conflicts]:
     """Matrices with a row for each short form's cluster and a column for each owner, and which pairs conflict."""
     members = [member for sample in (*shorts, *owners) for member in sample.members]
     starts = [np.cumsum([0, *(len(sample.members) for sample in side)]) for side in (shorts, owners)]
@@ -39,7 +45,7 @@ def owner_features(
     short_size, owner_size = (np.log([sample.size for sample in side]) for side in (shorts, owners))
     strength = mean(context) + owner_size / 2
     summaries = [member.summary for member in members]
-    prior = name_features(summaries[: len(rows)])
+    prior = name_features(summaries[: len(rows)], statistics)
     short, longs = summaries[0], [sample.members[0].summary for sample in owners]
     spellings = {summary.name for summary in summaries[: len(rows)]}
     uses = np.array([np.mean([not spellings.isdisjoint(m.summary.names) for m in sample.members]) for sample in owners])
@@ -47,7 +53,10 @@ def owner_features(
     plain = np.array([is_plain_short_form(short.name, long.name) for long in longs])
     personal = np.array([long.type == "PER" for long in longs])
     kind_dropped = plain & ~personal & np.array([short.name in long.name for long in longs])
-    links = [sample.members[0].summary.link for sample in shorts]
+    links = [agreed_link([member.summary for member in sample.members]) for sample in shorts]
+    places_dropped = np.array([dropped_place(short.name, long.name) for long in longs]) if short.type != "PER" else ""
+    settings = np.array([[_setting(sample)] for sample in shorts])
+    at_home = (settings != "") & (settings == places_dropped)
     linked = np.array([[link is not None] for link in links])
     features: Features = {
         **prior,
@@ -62,17 +71,41 @@ def owner_features(
         "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
         "owner is a person": personal,
-        "owner's ambiguity": np.array([ambiguity(long.name, long.type) for long in longs]),
+        "owner's ambiguity": np.array([ambiguity(long.name, long.type, statistics.name_shares) for long in longs]),
         "own size": short_size[:, None],
         **{name: mean(evidence.features[name]) for name in ("one is a person", "other gender", "same document")},
         "linked alone": linked,
         "only its kind is dropped": kind_dropped,
+        "only its country is dropped": at_home,
+        "an acronym that no owner uses": short.name.isupper() & (uses == 0),
+        "same guess": mean(evidence.features["same guess"]),
     }
-    pieces = np.where(personal, short.type != "PER", ~plain)
     outnumbers = short_size[:, None] - owner_size > math.log(_OUTNUMBERS)
-    # One "USA" that joined the United Steelworkers of America would bring the whole country along.
-    places = np.array([[link is not None and link.type == "LOC"] for link in links])
-    return features, (mean(evidence.conflicts) > 0.5) | (outnumbers & (pieces | linked)) | (places & ~kind_dropped)
+    pieces = np.where(personal, short.type != "PER", ~(plain | at_home))
+    unattested = short.name.isupper() & (uses == 0)
+    far_fetched = np.array([long.lang == short.lang and not is_initials(short.name, long.name) for long in longs])
+    father = np.array([generation(long.name) == "jr" for long in longs]) & (generation(short.name) == "")
+    conflicts = {
+        "conflict": mean(evidence.conflicts) > 0.5,
+        "a name of its own": outnumbers & (pieces | linked | unattested),
+        "a chance expansion": unattested & far_fetched & (short_size[:, None] > 0),
+        # One "USA" that joined the United Steelworkers of America would bring the whole country along.
+        "a known place": np.array([[link is not None and link.type == "LOC"] for link in links]) & ~kind_dropped,
+        "another country's": (settings != "") & (places_dropped != "") & ~at_home,
+        "a model": np.array([long.type != "PER" and is_a_model(long.name, short.name) for long in longs]),
+        "a father": father & (outnumbers | (mean(evidence.features["same document"]) > 0)),
+    }
+    return features, {name: np.broadcast_to(found, counts.shape) for name, found in conflicts.items()}
+
+
+def _setting(sample: Sample) -> str:
+    """The country that most of a cluster's documents are about, of those that are about one."""
+    countries = Counter(member.summary.country for member in sample.members if member.summary.country)
+    return next((code for code, count in countries.most_common(1) if 2 * count > countries.total()), "")
+
+
+def forbidden(conflicts: Conflicts) -> NDArray[np.bool_]:
+    return np.asarray(np.any(list(conflicts.values()), 0))
 
 
 def find_owners(
@@ -88,7 +121,7 @@ def find_owners(
     rivals = [owners[n] for n in largest]
     for first in range(0, len(shorts) if owners else 0, _AT_A_TIME):
         features, conflicts = owner_features(shorts[first : first + _AT_A_TIME], rivals, statistics, weights["pairs"])
-        odds = np.where(conflicts, -np.inf, log_odds(features, weights["owners"]))
+        odds = np.where(forbidden(conflicts), -np.inf, log_odds(features, weights["owners"]))
         for short, row in enumerate(odds, first):
             if row[best := int(row.argmax())] + lean > CAUTION * (1 - features["person's rare full name"]):
                 yield short, largest[best], float(probability(row[best]))

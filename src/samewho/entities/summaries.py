@@ -29,7 +29,7 @@ def _is_acronym(short: str, long: str) -> bool:
     return short.isupper() and short not in long.split()
 
 
-def _is_a_model(long: str, short: str) -> bool:
+def is_a_model(long: str, short: str) -> bool:
     """The Airbus A380 is something that Airbus makes."""
     return any(map(str.isdigit, long)) and not any(map(str.isdigit, short))
 
@@ -40,7 +40,7 @@ def fullest(names: dict[str, int], person: bool) -> str:
     for name in sorted(names, key=lambda name: (len(name.split()), names[name])):
         if len(name.split()) > len(best.split()) and compare(best, name).relation in ("short", "compatible"):
             usual = stands_for(names[best], names[name], order.index(name) < order.index(best))
-            best = name if (person or usual or _is_acronym(best, name)) and not _is_a_model(name, best) else best
+            best = name if (person or usual or _is_acronym(best, name)) and not is_a_model(name, best) else best
     return best
 
 
@@ -79,12 +79,18 @@ class _NamedThing:
     def addresses(self) -> set[str]:
         return {address for chain in self.chains for address in chain.addresses}
 
+    @property
+    def told_apart(self) -> bool:
+        return any(chain.told_apart for chain in self.chains)
+
     def nearness_to(self, offset: int) -> tuple[bool, int]:
         """A chain that begins before the offset is nearer than any that begins after it."""
         return max((chain.start <= offset, -abs(chain.start - offset)) for chain in self.chains)
 
     def admits(self, other: "_NamedThing") -> bool:
         """Mr and Mrs Blair are two. So are Paris, Texas and Paris, France, and John Smiths with two addresses."""
+        if self.told_apart != other.told_apart and " " in (other if self.told_apart else self).name:
+            return False
         ours, others = self.addresses, other.addresses
         if ours and others and ours.isdisjoint(others) and any(map(has_many_bearers, (self.name, other.name))):
             return False
@@ -149,7 +155,7 @@ def _shortens(short: _NamedThing, long: _NamedThing, match: bool, relation: str)
     if (
         relation == "different"
         or short.chains[0].adjective != long.chains[0].adjective
-        or _is_a_model(long.name, short.name)
+        or is_a_model(long.name, short.name)
     ):
         return False
     if long.type == "PER":
@@ -200,4 +206,6 @@ def with_countries(summaries: Sequence[Summary]) -> list[Summary]:
         if summary.link and summary.link.country:
             votes[summary.link.country] += summary.mention_count
     code = next((code for code, count in votes.most_common(1) if count >= max(_MOSTLY * votes.total(), 2)), None)
-    return [replace(s, within=code) if code and not s.within and is_a_kind(s.name, s.lang) else s for s in summaries]
+    if not code:
+        return list(summaries)
+    return [replace(s, country=code, within=s.within or code * is_a_kind(s.name, s.lang)) for s in summaries]

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Protocol
 
 from samewho.core.summary import Context, Summary
 from samewho.knowledge.index import TOP_K
 from samewho.knowledge.ranking import LinkCandidate, LinkEvidence
 from samewho.knowledge.record import Record, name_key
+from samewho.lexicon.demonyms import place_codes
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.stories import topic
@@ -67,6 +69,14 @@ def keyphrases(record: Record) -> tuple[tuple[str, ...], ...]:
     return tuple(dict.fromkeys(filter(None, phrases)))
 
 
+@lru_cache(maxsize=1 << 14)
+def countries(record: Record) -> set[str]:
+    """Those that its title or its description names: "Labour Party (Hong Kong)", "American politician"."""
+    words = re.findall(r"\w+", fold(f"{record.wikipedia or record.name} {record.description}").replace(".", ""))
+    codes = (place_codes().get(phrase, "") for phrase in (*words, *map(" ".join, pairwise(words))))
+    return {code[:2] for code in codes if code[:2].isalpha()}
+
+
 def keyphrase_similarity(phrases: Iterable[Sequence[str]], text: Positions) -> float:
     """The paper's sum of wgt(p) · S(p|x), damped, since a famous record has many phrases."""
     present = (phrase for phrase in phrases if not text.keys().isdisjoint(phrase))
@@ -97,7 +107,12 @@ class Text:
     """A document's terms, laid out for keyphrase matching when they are first needed."""
 
     def __init__(self, context: Context) -> None:
-        self._sentences = context.sentences
+        self._sentences, self._summaries = context.sentences, context.summaries
+
+    @cached_property
+    def countries(self) -> set[str]:
+        codes = (place_codes().get(fold(each.name).replace(".", ""), "") for each in self._summaries)
+        return {code[:2] for code in codes if code[:2].isalpha()}
 
     @cached_property
     def sport(self) -> float:
@@ -168,6 +183,8 @@ class Matcher:
         short, around = bare(summary.name, summary.type), text.around(summary)
         in_full = {record.id for record, _ in self._bearers(summary.name, summary.lang)} if summary.names else ()
         most, candidates = max(record.popularity for record in found), []
+        fames = sorted(map(self.source.fame, found), reverse=True)
+        titled = {record for record in found if fold(record.wikipedia) in (fold(summary.name), fold(short))}
         for record, named in found.items():
             plain = summary.name if record.id in in_full else short
             one_word = " " not in plain
@@ -176,11 +193,19 @@ class Matcher:
             fame, phrases = self.source.fame(record), keyphrases(record)
             near = keyphrase_similarity(phrases, around)
             anywhere = keyphrase_similarity(phrases, text.whole)
+            at_home = not countries(record).isdisjoint(text.countries)
             evidence = named | {
                 "a match": 1,
                 "popularity": fame,
                 "has an article, or is on your list": bool(record.wikipedia) or self.source.curated,
                 "the most popular bearer": record.popularity == most,
+                "far more popular than its rivals": (fame - [*fames, 0.0][1]) * (record.popularity == most),
+                # Wikipedia gives the bare name to the bearer that is usually meant.
+                "another's article has the bare name": bool(titled) and record not in titled,
+                "its article's title is qualified": "(" in record.wikipedia and not at_home,
+                "its country is in the document": at_home,
+                "only other countries are in the document": bool(countries(record) and text.countries) and not at_home,
+                "a demonym, and no place": summary.adjective and record.type != "LOC",
                 "words in the name": math.log2(len(plain.split()) or 1),
                 "number of aliases": math.log10(1 + sum(map(len, record.aliases.values()))),
                 "keyphrases in its sentences": near,

@@ -44,6 +44,7 @@ _AROUND = tuple(1000 * north + east for north in (-1, 0, 1) for east in (-1, 0, 
 _INSIDE = "lies in the place after the comma"
 _LESSER = "smaller than another town of its name"
 _TEAM = "a larger place in a story of sport"
+_PLAIN = "a small town named by ordinary words"
 _SMALL_TOWN = 100_000
 _MAJOR_CITY = 400_000
 # Most town names recur all over the United States, so that lying in that country tells little.
@@ -69,11 +70,14 @@ def _how_named(record: Record, name: str, lang: Lang) -> str:
     """How a record bears a name that has the right key; empty if it does not, as "Us" is not "US"."""
     key, how = name_key(name), ""
     major, bare = _place(record).renowned, re.sub("(?i)^the ", "", name)
+    if " " in bare and record.name.isalpha() and key == name_key(record.name):
+        return ""  # Keys have no spaces, but Flo Rida is not Florida, nor Casa Blanca Casablanca.
     for its_lang in record.names:
         for spelling in (record.names[its_lang], *record.aliases.get(its_lang, ())):
-            # Keys have no spaces, but Flo Rida is not Florida.
             if name_key(spelling) != key or (spelling.isalpha() and not spelling.isupper() and " " in bare):
                 continue
+            if spelling == f"{name}.":  # The end of a sentence took its dot.
+                return "abbreviation"
             if _is_short(spelling) and len(key) > 2 and not spelling.isupper():
                 return "abbreviation" if "." in name else "code"
             if _is_short(spelling) and not (name.isupper() or "." in name):
@@ -87,12 +91,19 @@ def _how_named(record: Record, name: str, lang: Lang) -> str:
         return "demonym"
     if not how and any(name_key(alias) == key for alias in record.aliases.get(ANY_LANGUAGE, ())):
         # Spanish has its own name for many a major city, and GeoNames does not say which it is.
-        return "other name" if not major else "exonym" if lang == "es" else "other name of a major city"
+        if major and lang == "es":
+            return "exonym"
+        # Some are mere translations, as White House is of Casablanca.
+        return "" if _is_ordinary(fold(name)) else "other name of a major city" if major else "other name"
     return how
 
 
 def _rarity(share: float, floor: float) -> float:
     return math.log10(share / floor) if share > floor else 0.0
+
+
+def _is_ordinary(name: str) -> bool:
+    return all(word in shares("ordinary") for word in name.split())
 
 
 def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequence[Record]) -> LinkEvidence:
@@ -118,6 +129,7 @@ def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequ
         "a town that speaks the document's language": town and place.lang == lang,
         "a town with a name of several words": town and " " in name,
         "a town named by an ordinary word": town * _rarity(shares("ordinary").get(word, 0.0), 1e-6),
+        _PLAIN: town and size < 0 and " " in name and _is_ordinary(word),
         "a town named by a person's name": town * _rarity(surname_share(word) + given_name_share(word), 1e-5),
     }
 
@@ -305,6 +317,7 @@ class _Story:
             * (place.country == _VAST),
             "other towns are near": math.log1p(near),
             "a lesser town that nothing points to": unsupported * candidate.evidence[_LESSER],
+            "ordinary words that nothing points to": unsupported * candidate.evidence[_PLAIN],
             "alone in a story of small places": alone * math.log1p(self._small.of_others("anywhere", voter)),
             "alone in a local story": alone * self._local,
             "a major city among countries": abroad * place.renowned,

@@ -9,12 +9,13 @@ from samewho.core import EntityType
 from samewho.language.parse import Parse
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
 from samewho.lexicon.name_things import TRADES
-from samewho.lexicon.name_words import LEGAL_FORMS, TITLES, fold
+from samewho.lexicon.name_words import ARTICLES, LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words
 
 _TYPES: dict[str, EntityType] = {"PER": "PER", "ORG": "ORG", "LOC": "LOC"}
 # Legal forms that also end the names of people and places.
 _ALSO_WORDS = frozenset({"se", "sa", "spa", "ab", "oy", "co", "sad", "asa", "cos", "ev", "nv"})
+_ARTICLES = frozenset(form for word in ARTICLES for form in (word, word.title()))
 # No name has more tokens; a longer run is a list or a heading.
 LONGEST_NAME = 20
 
@@ -40,7 +41,8 @@ def find_names(parse: Parse) -> list[ProperName]:
     for start, end, label in _with_pairs_parted(parse):
         start, end = _without_stray_parts(parse, start, end)
         start += label == "PER" and _has_a_stray_opener(parse, start, end, sure)
-        lettered = any(map(str.isalpha, "".join(parse.words[start:end])))
+        whole = "".join(parse.words[start:end])
+        lettered = any(map(str.isalpha, whole)) and whole not in _ARTICLES
         if (
             lettered
             and end - start <= LONGEST_NAME

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from samewho.core import Lang
+from samewho.lexicon.name_things import STATE_ABBREVIATIONS
 from samewho.lexicon.name_words import fold
 
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
@@ -56,6 +58,17 @@ def place_words() -> dict[str, PlaceWords]:
 @cache
 def _demonyms(lang: Lang) -> frozenset[str]:
     return frozenset(fold(form) for place in place_words().values() for form in place.demonyms[lang])
+
+
+@cache
+def place_codes() -> dict[str, str]:
+    """The code of each continent, country and region, by its folded names and demonyms, which have no dots."""
+    places = [(code, own) for code, own in place_words().items() if own.demonyms["en"] or not code.isdigit()]
+    forms = (
+        (code, form) for code, own in places for table in (own.names, own.demonyms) for form in chain(*table.values())
+    )
+    states = dict.fromkeys(STATE_ABBREVIATIONS.values(), "US")
+    return states | {fold(form).replace(".", ""): code for code, form in forms}
 
 
 def is_demonym(word: str, lang: Lang) -> bool:

@@ -93,7 +93,8 @@ TRANSLATIONS = _COUNTRIES | _CITIES | _meanings("""
     national nacional, physics fisica, research investigacion, resource recurso, right derecho, royal real,
     science ciencia, scientific cientifico cientifica, security seguridad, study estudio, technical tecnico tecnica,
     technology tecnologia tecnologico tecnologica technological, trade comercio, united unido unida, water agua,
-    white blanco blanca, woman mujer women, world mundial mundo
+    white blanco blanca, woman mujer women, world mundial mundo,
+    conservative tory tories, democratic democrat democrats democrata, republican gop republicano
 """)  # fmt: skip
 
 # Inside a longer name, an adjective stands for its country: "Senado polaco", "Senado de Polonia".

@@ -1,11 +1,15 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
 from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
-from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare
+from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare, shares_in_corpus
 from samewho.names.comparison import (
     compare,
+    differ_in_the_middle,
+    dropped_place,
+    generation,
     is_clipped_form,
     is_everyday,
+    is_initials,
     is_plain_short_form,
     looks_personal,
     normal_form,
@@ -24,9 +28,13 @@ __all__ = [
     "ambiguity",
     "candidate_pairs",
     "compare",
+    "differ_in_the_middle",
+    "dropped_place",
+    "generation",
     "has_many_bearers",
     "is_clipped_form",
     "is_everyday",
+    "is_initials",
     "is_known_to_be_rare",
     "is_plain_short_form",
     "keys",
@@ -34,4 +42,5 @@ __all__ = [
     "normal_form",
     "relation",
     "shared_type",
+    "shares_in_corpus",
 ]

@@ -19,11 +19,11 @@ from samewho.names.pairs import Aliases, plain
 from samewho.names.people import regnal
 from samewho.names.person_name import NamePart, Person, part
 from samewho.names.thing_name import Term, Thing
-from samewho.names.things import CLIPPED, foreign_acronym
+from samewho.names.things import CLIPPED, foreign_acronym, is_a_chamber
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, NameWord
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 5
+KEYS_VERSION = 6
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20
@@ -170,7 +170,8 @@ def _thing_offers(thing: Thing) -> list[str]:
     telling = [term for term in thing.terms if term.text not in GENERIC]
     if thing.comma == 1:
         found.append(thing.terms[0].sound)  # Bend, for "Bend, Oregon"
-    found += [term.sound for term in thing.terms if not term.ordinary or len(telling) <= 1 or term.text in thing.upper]
+    any_word = len(telling) <= 1 or is_a_chamber(thing)
+    found += [term.sound for term in thing.terms if any_word or not term.ordinary or term.text in thing.upper]
     found += [f"#{letters}" for letters in acronyms.initials(thing.words)]
     found += [f"#{letters}~" for letters in acronyms.openings(thing.words)]
     if len(thing.terms) == 1:

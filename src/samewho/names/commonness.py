@@ -1,9 +1,10 @@
 """How many people or things can be expected to bear a name."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
-from samewho.lexicon.name_frequencies import regional_shares, shares
+from samewho.lexicon.name_frequencies import given_name_share, regional_shares, shares, surname_share
 from samewho.names.comparison import read
 from samewho.names.person_name import UNLISTED, NamePart, Person
 from samewho.names.thing_name import Thing
@@ -26,6 +27,10 @@ _INITIAL = 1 / 15
 _FEW = 1.5
 # The logarithm of a thousand bearers. A judgement: no labelled data has addresses.
 _MANY = 3.0
+# A corpus shows a word to be a common name once so many different names hold it, which is more than a family.
+_SEEN_OFTEN = 4
+# Its names count as a part of so many more, so that a few in a small corpus do not pass for a large share.
+_UNSEEN_NAMES = 1000
 
 
 def _share_in(region: str, part: NamePart) -> float:
@@ -78,13 +83,26 @@ def _things(thing: Thing) -> float:
     return _THINGS * word_shares[0] * math.sqrt(math.prod(word_shares[1:])) if word_shares else _THINGS
 
 
-def ambiguity(name: str, type: str | None = None) -> float:
-    """Log10 of how many bear the name, this bearer included: 0 for a unique name, and 4.7 for John Smith."""
+def shares_in_corpus(people: Iterable[str]) -> dict[str, float]:
+    """The share of each word that is far commoner among a corpus's distinct names than our tables say."""
+    full = [parts for name in people if len(parts := read(name).person().parts) > 1]
+    counts = Counter(text for parts in full for text in {part.text for part in parts} if len(text) > 1)
+    often = {text: (count - 1) / (len(full) + _UNSEEN_NAMES) for text, count in counts.items() if count >= _SEEN_OFTEN}
+    listed = {text: given_name_share(text) + surname_share(text) for text in often}
+    return {text: round(share, 5) for text, share in sorted(often.items()) if share > _FAR_COMMONER * listed[text]}
+
+
+def ambiguity(name: str, type: str | None = None, corpus: Mapping[str, float] | None = None) -> float:
+    """Log10 of how many bear the name, this bearer included: 0 for a unique name, and 4.7 for John Smith.
+
+    `corpus` is from `shares_in_corpus`. It counts where it has every part of a full name.
+    """
     parsed = read(name)
     person = parsed.person()
     bare_name = len(person.parts) == 1 and person.parts[0].known and not parsed.thing().acronym
     if type == "PER" or (type is None and (bare_name or parsed.looks_personal())):
-        return math.log10(1 + _people(person))
+        seen = math.prod(corpus.get(each.text, 0.0) for each in person.parts) if corpus and person.parts[1:] else 0.0
+        return math.log10(1 + max(_people(person), _PEOPLE * min(seen, _COMMONEST_FULL_NAME)))
     return math.log10(1 + _things(parsed.thing(type)))
 
 

@@ -3,17 +3,20 @@
 from functools import lru_cache
 
 from samewho.lexicon.addresses import ADDRESS
+from samewho.lexicon.demonyms import place_codes
 from samewho.lexicon.name_frequencies import shares
 from samewho.lexicon.name_things import BODIES, CLUB_WORDS, GENERIC, PLACE_KINDS, QUALIFIERS
-from samewho.lexicon.name_words import fold
+from samewho.lexicon.name_words import CONNECTORS, fold
+from samewho.names.acronyms import initials
 from samewho.names.calibration import APART, EQUAL, NameEvidence, judge
 from samewho.names.people import compare_people
 from samewho.names.person_name import Person, read_person
 from samewho.names.result import Match, Relation
 from samewho.names.thing_name import Thing, read_thing
-from samewho.names.things import compare_things, is_clipped
+from samewho.names.things import compare_things, is_a_chamber, is_clipped
 
 _THING_WORDS = BODIES | GENERIC | PLACE_KINDS | QUALIFIERS | {"saint"}
+_DROPPED_FREELY = GENERIC | CLUB_WORDS | PLACE_KINDS | {"award"}
 
 
 class Name:
@@ -137,7 +140,34 @@ def looks_personal(name: str) -> bool:
 def is_plain_short_form(short: str, long: str) -> bool:
     """Whether a thing's name lost only words for its kind, as in Labour (Party), or is not a piece of the longer."""
     kept, whole = (set(read(name).thing().texts) for name in (short, long))
-    return not kept < whole or whole - kept <= GENERIC | CLUB_WORDS | PLACE_KINDS
+    return not kept < whole or whole - kept <= _DROPPED_FREELY or is_a_chamber(read(long).thing())
+
+
+def dropped_place(short: str, long: str) -> str:
+    """The code of the place that is all that the longer name adds: "US" for Congress and United States Congress."""
+    kept, whole = (read(name).thing().words for name in (short, long))
+    rest = [word for word in whole if word not in kept and word not in CONNECTORS]
+    return place_codes().get(" ".join(rest), "")
+
+
+def is_initials(short: str, long: str) -> bool:
+    """Whether an acronym is just the first letters of the name's words, in their order."""
+    return read(short).thing().acronym in initials(read(long).thing().words)
+
+
+def generation(name: str) -> str:
+    """Of a person's name: "jr", "sr", a regnal number in digits, or nothing."""
+    return read(name).person().generation
+
+
+def differ_in_the_middle(a: str, b: str) -> bool:
+    """Whether two people's names open with the same word and end with the same: John Smith, John F. Smith Jr."""
+    one, other = (read(name).person().parts for name in (a, b))
+    return (
+        len(one) > 1 < len(other)
+        and len(one[0].text) > 1
+        and (one[0].text, one[-1].text) == (other[0].text, other[-1].text)
+    )
 
 
 def is_clipped_form(short: str, long: str) -> bool:

@@ -209,12 +209,18 @@ def _is_written_in(short: Thing, long: Thing) -> bool:
     return short.joined in long.words or (len(short.words) > 1 and short.words == long.words[: len(short.words)])
 
 
+def is_a_chamber(name: Thing) -> bool:
+    """The House of Commons is also the House, and the Commons. The House of Windsor is neither."""
+    return len(name.terms) == 2 and name.texts[0] in ("house", "chamber") and name.words[-1].endswith("s")
+
+
 def _short_form(short: Thing, long: Thing, found: SharedTerms, type: str | None) -> NameEvidence:
     """Every term of the shorter name is in the longer one."""
     left, places = found.left_b, [there for _, there in found.places]
     if (found.changed and len(places) == 1) or (any(found.changed) and len(places) < 3):
         return UNLIKE
-    if len(places) == 1 and not (short.terms[0].place or _is_written_in(short, long)):
+    # A party goes by the name of its members.
+    if len(places) == 1 and not (short.terms[0].place or _is_written_in(short, long) or long.texts[1:] == ("party",)):
         return UNLIKE
     country = len(places) <= 2 and " ".join(short.texts) in _COUNTRIES
     only_places = country or all(each.place or each.text in QUALIFIERS for each in short.terms)
@@ -224,7 +230,7 @@ def _short_form(short: Thing, long: Thing, found: SharedTerms, type: str | None)
     texts = {each.text for each in left}
     if (len(places) == 1 or only_places) and start and long.terms[start - 1].text in QUALIFIERS:
         return CONFLICT  # York and New York
-    if start in long.after_connector and not texts <= CLUB_WORDS:
+    if start in long.after_connector and not (texts <= CLUB_WORDS or is_a_chamber(long)):
         return APART  # England and the Bank of England
     if country and texts.isdisjoint(CLUB_WORDS):
         return APART  # China and China Airlines
@@ -290,8 +296,8 @@ def compare_things(a: Thing, b: Thing, type: str | None) -> NameEvidence:
         return found
     if b.acronym and (found := _acronym(b, a)):
         return found.reversed()
-    plural = len(b.terms) == 1 and (a.texts == b.texts or _is_plural(a.joined, b.joined))
-    if type == "MISC" and plural and not is_demonym(a.texts[0], "en"):
+    plural = (len(b.terms) == 1 and a.texts == b.texts) or _is_plural(a.joined, b.joined)
+    if type == "MISC" and plural and not is_demonym(" ".join(a.texts), "en"):
         return NameEvidence("spelling", "compatible", {"thing: same words": 1})  # Tory and Tories
     if type != "LOC" and (is_clipped(a, b) or is_clipped(b, a)):
         return NameEvidence(None, "short" if len(a.joined) < len(b.joined) else "long")

@@ -9,7 +9,7 @@ from pathlib import Path
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import Resolved, resolve_chains
 from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings
-from samewho.core.summary import Context
+from samewho.core.summary import Context, Link, Summary
 from samewho.entities.scanned import ocr_pages, summarise_scanned
 from samewho.entities.summaries import summarise, with_countries
 from samewho.knowledge import THETA, Knowledge, open_knowledge
@@ -18,6 +18,8 @@ from samewho.language.parse import Parse
 from samewho.language.parser import parser
 from samewho.papers.crocs.groups import nameless_groups
 from samewho.papers.skipcor import SkipCor
+
+_LEAST_GUESS = 0.05
 
 
 @cache
@@ -70,18 +72,18 @@ class Analyser:
         return [replace(analysis, context=context) for analysis, context in zip(analyses, contexts, strict=True)]
 
     def enrich(self, contexts: Sequence[Context]) -> list[Context]:
-        """Gives each summary its match in a knowledge base, where the confidence reaches θ."""
+        """Gives each summary its match in a knowledge base: as a link if the confidence reaches θ, or as a guess."""
         theta = THETA if self.settings.theta is None else self.settings.theta
+
+        def matched(summary: Summary, link: Link | None) -> Summary:
+            if link and link.confidence >= theta:
+                return replace(summary, link=link)
+            if link and link.confidence >= _LEAST_GUESS and theta < 1:
+                return replace(summary, guess=(link.id, link.confidence))
+            return summary
+
         return [
-            Context(
-                context.sentences,
-                with_countries(
-                    [
-                        replace(summary, link=link) if link and link.confidence >= theta else summary
-                        for summary, link in zip(context.summaries, links, strict=True)
-                    ]
-                ),
-            )
+            Context(context.sentences, with_countries(list(map(matched, context.summaries, links))))
             for context, links in zip(contexts, self.knowledge.link(contexts), strict=True)
         ]
 

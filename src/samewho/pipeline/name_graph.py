@@ -7,9 +7,10 @@ import numpy as np
 
 from samewho.core.batches import batched
 from samewho.entities.blocking import relate
-from samewho.names import KEYS_VERSION, keys, normal_form
+from samewho.names import KEYS_VERSION, keys, normal_form, shares_in_corpus
 from samewho.pipeline.workers import Runner
 from samewho.store import Store
+from samewho.store.clusters import NAME_SHARES
 from samewho.store.names import Relation, StoredName, hashed
 
 _NAMES_A_TASK = 2000
@@ -92,3 +93,4 @@ def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     for links in workers.map(_links, batched(candidates, lambda item: len(item[1]), _PAIRS_A_TASK)):
         store.names.link(links)
     store.names.file(table.rows())
+    store.remember(NAME_SHARES, shares_in_corpus(store.names.people()))

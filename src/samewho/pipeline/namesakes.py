@@ -11,9 +11,10 @@ from functools import partial
 
 from samewho.core import Analysis, Document, InputError, Settings, Skipped, Span
 from samewho.core.batches import batched
-from samewho.core.summary import Context, Summary
+from samewho.core.summary import Context, Member, Statistics, Summary
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
+from samewho.entities.known_for import MOST_KEYPHRASES
 from samewho.entities.profiles import profile
 from samewho.knowledge import check_knowledge
 from samewho.language.phrases import capitalised_phrases
@@ -167,6 +168,17 @@ def find_people(name: str, reader: Reader, settings: Settings, progress: Progres
         return people_among([analysis for analyses in found for analysis in analyses], settings)
 
 
+def _companions(members: Sequence[Member], statistics: Statistics) -> list[str]:
+    """The names near theirs, the most telling first. A web page often has no description to tell a bearer by."""
+    scores: dict[str, float] = {}
+    for member in members:
+        own = terms(member.summary.name)
+        for name in {other.name for other in member.named_in(member.summary.sentences)}:
+            if telling := [statistics.idf(term) for term in terms(name) if term not in own]:
+                scores[name] = scores.get(name, 0.0) + (1 + max(telling)) ** 0.5
+    return sorted(scores, key=lambda name: (-scores[name], name))
+
+
 def people_among(analyses: Iterable[Analysis], settings: Settings, weights: Weights | None = None) -> list[Bearer]:
     """Those in the most documents first."""
     block, statistics = members_of(sorted(analyses, key=lambda analysis: analysis.document.id))
@@ -178,7 +190,8 @@ def people_among(analyses: Iterable[Analysis], settings: Settings, weights: Weig
     people = []
     for number, group in enumerate(sorted(groups, key=lambda group: -len(group)), 1):
         own = [block[n] for n in group]
-        entity = profile(f"p{number}", [member.summary for member in own], own, statistics)
-        label = ", ".join([entity.name, *entity.keyphrases[:1]])
-        people.append(Bearer(entity.id, label, entity.keyphrases, tuple(member.summary.document for member in own)))
+        entity = profile(f"p{number}", [member.summary for member in own])
+        phrases = (*entity.keyphrases, *_companions(own, statistics))[:MOST_KEYPHRASES]
+        documents = tuple(member.summary.document for member in own)
+        people.append(Bearer(entity.id, ", ".join([entity.name, *phrases[:1]]), phrases, documents))
     return people

@@ -2,40 +2,29 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from samewho.core import Entity
 from samewho.core.batches import batched
 from samewho.core.decisions import Decision
-from samewho.core.summary import Statistics
-from samewho.entities.clustering import spread
 from samewho.entities.constraints import bearers, constrain
 from samewho.entities.profiles import profile
 from samewho.lexicon.terms import searchable
 from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
-from samewho.pipeline.workers import Shared
 from samewho.store.ids import inherit
 from samewho.store.packing import PackedMember, unpack_summary
-
-# An entity's keyphrases come from this many of its documents.
-_PROFILE_SAMPLE = 40
 
 
 class _Profile(NamedTuple):
     id: str
-    # Empty where the sample is all of them.
     members: list[PackedMember]
-    sample: list[PackedMember]
     decisions: tuple[Decision, ...]
 
 
-def _profile(statistics: Shared[Statistics], tasks: list[_Profile]) -> list[tuple[Entity, set[str]]]:
+def _profile(tasks: list[_Profile]) -> list[tuple[Entity, set[str]]]:
     found = []
-    for id, members, packed, decisions in tasks:
-        sample = [member.unpack() for member in packed]
-        summaries = [unpack_summary(member.data) for member in members] or [member.summary for member in sample]
-        entity = profile(id, summaries, sample, statistics.value)
+    for id, members, decisions in tasks:
+        entity = profile(id, [unpack_summary(member.data) for member in members])
         if decisions:
             dropped = {number for d in decisions if d.kind == "merge" for number in d.overrides}
             name = next((d.name for d in reversed(decisions) if d.name and d.number not in dropped), entity.name)
@@ -106,11 +95,7 @@ def _describe(stage: Stage, entities: Sequence[tuple[str, list[int], tuple[Decis
     def tasks() -> Iterator[list[_Profile]]:
         for batch in batched(stage.counted("Naming", "entities", entities), lambda e: len(e[1]), MEMBERS_A_TASK):
             ids, groups, decisions = zip(*batch, strict=True)
-            whole = stage.load(
-                [g if len(g) > _PROFILE_SAMPLE else [] for g in groups], [False] * len(groups), corrected=True
-            )
-            samples = stage.load([spread(group, _PROFILE_SAMPLE) for group in groups], terms=False, corrected=True)
-            yield list(map(_Profile, ids, whole, samples, decisions))
+            yield list(map(_Profile, ids, stage.load(groups, [False] * len(groups), corrected=True), decisions))
 
-    for found in stage.workers.map(partial(_profile, stage.statistics), tasks()):
+    for found in stage.workers.map(_profile, tasks()):
         stage.store.entities.put(found)

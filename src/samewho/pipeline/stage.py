@@ -57,7 +57,6 @@ class Stage:
         groups: Sequence[Sequence[int]],
         contexts: Sequence[bool] | None = None,
         *,
-        terms: bool = True,
         corrected: bool = False,
     ) -> list[list[PackedMember]]:
         """The members of many groups of summaries, in two queries. `contexts` says which groups need theirs."""
@@ -67,7 +66,6 @@ class Stage:
                 self.store.clusters.load(
                     [n for g, want in wanted if want == full for n in g],
                     contexts=full,
-                    terms=terms,
                     corrected=corrected,
                 )
             )

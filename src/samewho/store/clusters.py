@@ -4,6 +4,7 @@ A cluster is known by the number of its first summary. Summaries are always in t
 does not depend on the order in which the documents came.
 """
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from samewho.store.decisions import IN_FORCE
 from samewho.store.graph import reach, roots
 from samewho.store.packing import PackedMember
 
+# Where the table `meta` keeps `Statistics.name_shares`.
+NAME_SHARES = "name_shares"
 _JOINED = "summaries s JOIN documents d ON d.number = s.document"
 _IN_ORDER = "ORDER BY d.id, s.start, s.spelling"
 
@@ -36,7 +39,8 @@ class Clusters:
         """Of these terms, or of all."""
         sql = "SELECT term, documents FROM terms WHERE documents > 1"
         rows = self.db.execute(sql) if terms is None else self.db.execute(f"{sql} AND term {AMONG}", listed(terms))
-        return Statistics(self.db.value("SELECT count(*) FROM documents"), dict(rows.fetchall()))
+        shares = json.loads(self.db.value("SELECT value FROM meta WHERE key = ?", NAME_SHARES) or "{}")
+        return Statistics(self.db.value("SELECT count(*) FROM documents"), dict(rows.fetchall()), shares)
 
     def known_terms(self, terms: Iterable[str]) -> set[str]:
         """Those that any document holds."""
@@ -59,9 +63,7 @@ class Clusters:
             WHERE {column} {AMONG} {_IN_ORDER}"""
         return map(Membership._make, self.db.execute(sql, listed(values)))
 
-    def load(
-        self, summaries: Sequence[int], *, contexts: bool = True, terms: bool = True, corrected: bool = False
-    ) -> list[PackedMember]:
+    def load(self, summaries: Sequence[int], *, contexts: bool = True, corrected: bool = False) -> list[PackedMember]:
         """As the model found them or, if `corrected`, without the mentions that people have assigned elsewhere.
 
         The summaries of one document share one copy of its context, which may be large.
@@ -69,7 +71,7 @@ class Clusters:
         data = "data" if corrected else "coalesce(found, data)"
         sql = f"SELECT number, {data}, document FROM json_each(?) j JOIN summaries ON number = j.value ORDER BY j.key"
         rows = self.db.execute(sql, listed(summaries)).fetchall()
-        sql = f"SELECT document, {'terms' if terms else 'char()'}, named FROM contexts WHERE document {AMONG}"
+        sql = f"SELECT document, terms, named FROM contexts WHERE document {AMONG}"
         found = self.db.execute(sql, listed({row[2] for row in rows if contexts}))
         shared = {row[0]: row[1:] for row in found}
         return [PackedMember(number, data, *shared.get(document, ("", "[]"))) for number, data, document in rows]

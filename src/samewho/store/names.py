@@ -71,6 +71,10 @@ class Names:
     def keys(self) -> Iterator[tuple[int, str]]:
         return iter(self.db.execute("SELECT number, key FROM names"))
 
+    def people(self) -> Iterator[str]:
+        """The spelling of each name that is mostly a person's."""
+        return (row[0] for row in self.db.execute("SELECT spelling FROM names WHERE type = 'PER'"))
+
     def spelling(self, number: int) -> str | None:
         """None for a name that no summary has any longer."""
         spelling: str | None = self.db.value("SELECT spelling FROM names WHERE number = ?", number)

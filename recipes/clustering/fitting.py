@@ -19,10 +19,10 @@ from samewho.entities.merges import grow
 from samewho.entities.owners import forbidden, owner_features
 from samewho.entities.similarity import VIEWS
 from samewho.pipeline.in_memory import store_of
-from samewho.pipeline.joins import candidate_owners
 from samewho.pipeline.name_graph import update_links
 from samewho.pipeline.workers import Workers
 from samewho.store import Store
+from samewho.store.owners import candidate_owners
 
 # The most pairs that one block contributes.
 _PAIRS = 1500

@@ -14,7 +14,9 @@ from samewho.lexicon.nouns import common_words, noun
 from samewho.names import is_plain_short_form, looks_personal
 from samewho.names.thing_name import meaning
 
-_PUBLIC = BODIES | DIRECTIONS | words("agency army authority bureau court festival force navy police senate service state")
+_PUBLIC = (
+    BODIES | DIRECTIONS | words("agency army authority bureau court festival force navy police senate service state")
+)
 _LONGEST_PLACE = 3
 
 

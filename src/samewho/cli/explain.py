@@ -7,7 +7,7 @@ import typer
 
 from samewho.cli.browse import AsJson, StorePath
 from samewho.export.highlight import printable
-from samewho.export.records import json_line, reasons_record
+from samewho.export.records import json_line
 
 Place = Annotated[str, typer.Argument(metavar="DOC:OFFSET", help="A document's id, and an offset inside a mention.")]
 
@@ -25,6 +25,8 @@ def explain(store: StorePath, first: Place, second: Place, as_json: AsJson = Fal
     for mention in found.mentions:
         typer.echo(printable(f'"{mention.text}" at {mention.document}:{mention.start}'))
     typer.echo("\n" + typer.style(printable(found.verdict), bold=True))
-    for side, lines in reasons_record(found.reasons).items():
-        if lines:
-            typer.echo("\n".join([f"\n{side.capitalize()} one entity:", *(f"  - {printable(line)}" for line in lines)]))
+    for heading, supports in ("For", True), ("Against", False):
+        if reasons := [reason for reason in found.reasons if reason.supports == supports]:
+            typer.echo(f"\n{heading} one entity:")
+            for _, text, size in reasons:
+                typer.echo(f"  {'' if size is None else f'{size:+.2f}':>5}  {printable(text)}")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from samewho.core.account import account, cause_of
 from samewho.core.decisions import Decision
@@ -20,6 +21,14 @@ class Skipped:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.reason}"
+
+
+class Reason(NamedTuple):
+    """It speaks for one entity, or against. `size` is what it added to the decision's score; a rule has none."""
+
+    supports: bool
+    text: str
+    size: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

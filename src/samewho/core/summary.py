@@ -10,6 +10,8 @@ from samewho.core.text import EntityType, Gender, Lang
 
 # Up to this many names, going through them is quicker than indexing them.
 _FEW_NEIGHBOURS = 100
+# A short form is compared with this many clusters of longer names, those with the most documents.
+MOST_OWNERS = 200
 
 
 class Passage(NamedTuple):

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ from samewho.names import has_many_bearers
 
 # Documents that are this alike are copies of one article.
 COPY = 0.9
-# The other names of the whole document add nothing to these. They serve bisection and explanations.
+# The other names of the whole document add nothing to these. They serve bisection.
 _WEIGHED_VIEWS = ("near", "phrases", "document", "role")
 
 
@@ -34,7 +36,8 @@ class Evidence:
 
     features: Features
     cosines: Matrix
-    # Pairs that cannot be one entity: their names, matches, countries or addresses differ, or one is the other's team.
+    # Pairs that cannot be one entity, by cause and in all.
+    causes: dict[str, NDArray[np.bool_]]
     conflicts: NDArray[np.bool_]
     statistics: Statistics
 
@@ -150,5 +153,5 @@ def gather(
     }
     common = np.array([bool(summary.addresses) and has_many_bearers(summary.name) for summary in summaries])
     namesakes = other["address"] & (common[rows, None] | common[None, columns])
-    conflicts |= other["link"] | other["team"] | other["country"] | namesakes
-    return Evidence(features, cosines, conflicts, statistics)
+    causes = {"names": conflicts, "address": namesakes} | {name: other[name] for name in ("link", "team", "country")}
+    return Evidence(features, cosines, causes, reduce(or_, causes.values()), statistics)

@@ -1,144 +1,187 @@
-"""The evidence on two summaries, in words."""
+"""A decision's reasons in words: the features that moved it, by topic, and the largest first."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 
-import numpy as np
-
-from samewho.core.summary import Member, Statistics, Summary
-from samewho.entities.evidence import COPY, gather
+from samewho.core.results import Reason
+from samewho.core.summary import Statistics, Summary
+from samewho.entities.blocking import compare_typed
+from samewho.entities.contributions import NOTHING_SHARED, Weighing
 from samewho.entities.occupations import occupations
-from samewho.entities.similarity import MOST_SENTENCES, VIEWS, bags
-from samewho.lexicon.nouns import is_a_kind
-from samewho.lexicon.terms import spellings, terms
-from samewho.names import ambiguity, compare, is_known_to_be_rare, shared_type
+from samewho.entities.similarity import VIEWS, bags
+from samewho.lexicon.terms import terms
+from samewho.names import ambiguity, is_known_to_be_rare
 
-# Whether a reason speaks for one entity or against, and the reason.
-Reason = tuple[bool, str]
+# From a document's id to the spelling of each term in it.
+Spellings = Callable[[str], Mapping[str, str]]
 
 _SHOWN = 6
+# Shared words are taken from this many members of each side.
+_QUOTED = 3
+# A topic that moves the log-odds by less is not worth a line.
+_LEAST = 0.1
 # The logarithm of a name's bearers above which it is called common.
 _COMMON = 3.0
-# Documents whose cosine is below this have next to nothing in common.
-_UNRELATED = 0.03
+
+_TOPICS = {
+    "name": (
+        *("bias", "person", "place", "name", "team", "acronym", "owner is a person", "given name"),
+        *("only its kind is dropped", "only its country is dropped"),
+    ),
+    "bearers": (
+        *("person's ambiguity", "common person's name", "rare full name", "person's rare full name", "coined word"),
+        *("thing's ambiguity", "one word of a person", "one word of a thing", "a kind of body", "owner's ambiguity"),
+        "smaller side of a common name",
+    ),
+    "near": ("near", "near centroids"),
+    "document": ("document", "document centroids"),
+    NOTHING_SHARED: (NOTHING_SHARED, "brevity", "both have roles", "mean"),
+    "work": ("same field", "other field", "same job", "strangers"),
+    "link": ("same link", "one is linked", "linked alone"),
+    "guess": ("same guess", "other guess"),
+    "country": ("same country", "other country"),
+    "block": ("smaller side", "larger side", "block's size", "block's mean", "low odds", "share", "own size"),
+    "rivals": ("against rivals", "rivals"),
+    "uses": ("share of its uses", "a rival's documents use it", "an acronym that no owner uses"),
+}
+_TOPIC_OF = {feature: topic for topic, features in _TOPICS.items() for feature in features}
+_SHARED = {
+    "role": "Their descriptions share {}.",
+    "phrases": "The names and descriptions around them share {}.",
+    "near": "The sentences about them share {}.",
+    "document": "The documents share {}.",
+    "labels": "A knowledge base's entry for one and the other's sentences share {}.",
+}
+# What is said of a topic when it counts for one entity, and when it counts against.
+_WORDS = {
+    "guess": ("A knowledge base's best guess is the same for both.", "A knowledge base's best guesses differ."),
+    "country": ("The documents are about one country.", "The documents are about different countries."),
+    "block": ("The name's other documents point to one bearer.", "The name's other documents point to several."),
+    "rivals": ('No other owner of "{a}" fits as well.', 'Other longer names may own "{a}".'),
+    "uses": ('Documents that give "{b}" also use "{a}".', 'The documents that give "{b}" do not call it "{a}".'),
+    "link": ("A knowledge base knows the name.", "Only one has a match in a knowledge base."),
+    "same document": ("Both are in one document.", "Their document treats them as two."),
+    "same place": ("Both are in the same place.", ""),
+    "other gender": ("", "One is written of as a man, and the other as a woman."),
+    "one is a person": ("", "One was taken for a person, and the other was not."),
+    "caution": ("", "A false merge is counted as worse than a missed one."),
+    "lean": ("You set --lean above 0.", "You set --lean below 0."),
+}
+_CONFLICTS = {
+    "team": "One is written of as a team, and the other as a place.",
+    "country": "It is a kind of body, and the documents are about different countries.",
+    "a name of its own": '"{a}" is in far more documents than "{b}", so it counts as a name of its own.',
+    "a chance expansion": 'No document gives "{a}" for "{b}".',
+    "a known place": '"{a}" is a known place.',
+    "another country's": '"{b}" is another country\'s.',
+    "a model": '"{b}" is a model of "{a}".',
+    "a father": '"{b}" is named after "{a}".',
+}
 
 
-def reasons(a: Member, b: Member, statistics: Statistics, texts: tuple[str, str]) -> list[Reason]:
-    """`texts` are those of the two documents. Shared words are shown as they spell them."""
-    one, two = a.summary, b.summary
-    if one.link and two.link and one.link.id == two.link.id:
-        # Such summaries are one entity from the start, so nothing else was weighed.
-        return [(True, f"Both match {one.link.name} ({one.link.id}) in a knowledge base.")]
-    if shared := sorted(set(one.addresses) & set(two.addresses)):
-        return [(True, f"Both have the address {shared[0]}."), *(each for each in _names(one, two) if each[0])]
-    written = spellings(texts[0]), spellings(texts[1])
-    return [
-        *_names(one, two),
-        *_attributes(one, two),
-        *_labels(a, b, written[1]),
-        *_labels(b, a, written[0]),
-        *_contexts(a, b, statistics, written),
-    ]
-
-
-def _quoted(phrases: Iterable[str]) -> str:
+def quoted(phrases: Iterable[str]) -> str:
     return ", ".join(f'"{phrase}"' for phrase in list(phrases)[:_SHOWN])
 
 
-def _names(a: Summary, b: Summary) -> Iterator[Reason]:
-    found, both = compare(a.name, b.name, shared_type(a.type, b.type)), f'"{a.name}" and "{b.name}"'
+def by_size(reasons: Iterable[Reason]) -> list[Reason]:
+    """A rule decides alone, so it comes before all that was weighed."""
+    return sorted(reasons, key=lambda reason: -abs(float("inf") if reason.size is None else reason.size))
+
+
+def of_names(a: Summary, b: Summary) -> str:
+    found, both = compare_typed((a.name, a.type), (b.name, b.type)), f'"{a.name}" and "{b.name}"'
     short, long = (b, a) if found.relation == "long" else (a, b)
-    # In two languages, one may be a translation of the other.
-    if found.relation == "different" and a.lang != b.lang and "PER" not in (a.type, b.type):
-        return
-    if found.relation in ("conflict", "different"):
-        yield False, f"The names {both} {'conflict' if found.relation == 'conflict' else 'are different'}."
-        return
     if a.name == b.name:
-        yield True, f'Both are called "{a.name}".'
-    elif found.relation in ("short", "long"):
-        yield True, f'"{short.name}" can be short for "{long.name}".'
-    else:
-        yield True, f"{both} are variants of one name (rule: {found.rule})."
-    bearers = ambiguity(short.name, short.type)
-    if is_known_to_be_rare(short.name, short.type):
-        yield True, f'"{short.name}" is a rare name.'
-    elif bearers > _COMMON and not (a.link and b.link):
-        yield False, f'"{short.name}" is a common name: perhaps {float(f"{10**bearers:.0e}"):,.0f} bear it.'
+        return f'Both are called "{a.name}".'
+    if found.relation in ("conflict", "different"):
+        return f"The names {both} {'conflict' if found.relation == 'conflict' else 'are different'}."
+    if found.relation in ("short", "long"):
+        return f'"{short.name}" can be short for "{long.name}".'
+    return f"{both} are variants of one name (rule: {found.rule})."
 
 
-def _attributes(a: Summary, b: Summary) -> Iterator[Reason]:
-    if a.link and b.link:
-        yield False, f"One matches {a.link.name} ({a.link.id}), the other {b.link.name} ({b.link.id})."
-    elif link := a.link or b.link:
-        yield False, f"Only one matches {link.name} ({link.id}) in a knowledge base."
-    if a.addresses and b.addresses:
-        yield False, f"One has the address {a.addresses[0]}, the other {b.addresses[0]}."
-    if a.gender and b.gender and a.gender != b.gender:
-        yield False, f"One is written of as {a.gender}, the other as {b.gender}."
-    if a.team != b.team:
-        yield False, "One is written of as a team, and the other is not."
-    elif (a.type == "PER") != (b.type == "PER"):
-        yield False, "One was taken for a person, and the other was not."
-    if a.within and b.within:
-        yield from _places(a, b)
-    # The senses of two languages' nouns do not line up: a "consejera delegada" is a chief executive, and no adviser.
-    if a.lang == b.lang and occupations(a) and occupations(b) and not occupations(a) & occupations(b):
-        yield False, f"Their lines of work differ: {_quoted(a.descriptions[:2])} against {_quoted(b.descriptions[:2])}."
+def reasons(weighing: Weighing, statistics: Statistics, spellings: Spellings) -> list[Reason]:
+    return by_size(_Wording(weighing, statistics, spellings).reasons())
 
 
-def _places(a: Summary, b: Summary) -> Iterator[Reason]:
-    """For a kind of body, such as "the Senate", the place is the country that its document is about."""
-    kinds, same = is_a_kind(a.name, a.lang) and is_a_kind(b.name, b.lang), a.within.lower() == b.within.lower()
-    if same:
-        yield True, f"Both documents are about one country: {a.within}." if kinds else f"Both are in {a.within}."
-    elif kinds:
-        yield False, f"The documents are about different countries: {a.within} and {b.within}."
+class _Wording:
+    def __init__(self, weighing: Weighing, statistics: Statistics, spellings: Spellings) -> None:
+        self.weighing, self.statistics, self.spellings = weighing, statistics, spellings
+        self.a, self.b = (side[0].summary for side in weighing.sides)
 
+    def reasons(self) -> Iterator[Reason]:
+        if self.weighing.conflicts:
+            yield from (Reason(False, self._conflict(cause)) for cause in self.weighing.conflicts)
+            return
+        sizes = defaultdict[str, float](float)
+        for feature, size in self.weighing.sizes.items():
+            sizes[_TOPIC_OF.get(feature, feature)] += size
+        weighed = [*self._names(sizes.pop("name"), sizes.pop("bearers")), *self._contexts(sizes)]
+        for topic, size in sizes.items():
+            text = self._work(size) if topic == "work" else _WORDS[topic][size < 0]
+            weighed.append((text.format(a=self.a.name, b=self.b.name) if topic != "work" else text, size))
+        yield from (Reason(size > 0, text, round(size, 2)) for text, size in weighed if abs(size) >= _LEAST and text)
 
-def _near(member: Member) -> set[str]:
-    """The terms of the sentences that mention it. Clustering adds a knowledge base's labels, which no sentence has."""
-    return {term for n in member.summary.sentences[:MOST_SENTENCES] for term in member.sentences[n].split()}
+    def _pairs(self) -> Iterator[tuple[Summary, Summary]]:
+        left, right = self.weighing.sides
+        return ((a.summary, b.summary) for a in left for b in right)
 
+    def _conflict(self, cause: str) -> str:
+        for a, b in self._pairs():
+            if cause == "names" and compare_typed((a.name, a.type), (b.name, b.type)).relation == "conflict":
+                return of_names(a, b)
+            if cause == "link" and a.link and b.link and a.link.id != b.link.id:
+                return f"One matches {a.link.name} ({a.link.id}), the other {b.link.name} ({b.link.id})."
+            if cause == "address" and a.addresses and b.addresses and a.addresses[0] != b.addresses[0]:
+                return f"One has the address {a.addresses[0]}, the other {b.addresses[0]}."
+        return _CONFLICTS[cause].format(a=self.a.name, b=self.b.name)
 
-def _own_terms(a: Member, b: Member) -> set[str]:
-    return {*terms(a.summary.name), *terms(b.summary.name)}
+    def _names(self, alike: float, bearers: float) -> Iterator[tuple[str, float]]:
+        short = min(self.a, self.b, key=lambda summary: len(summary.name))
+        many, same = ambiguity(short.name, short.type, self.statistics.name_shares), of_names(self.a, self.b)
+        if bearers < 0 and many > _COMMON:
+            yield f'"{short.name}" is a common name: perhaps {float(f"{10**many:.0e}"):,.0f} bear it.', bearers
+        else:
+            alike += bearers
+            same += " It is a rare name." * (is_known_to_be_rare(short.name, short.type) and many < _COMMON)
+        yield same if alike > 0 else f'The name "{short.name}" does not say which is meant.', alike
 
+    def _contexts(self, sizes: dict[str, float]) -> Iterator[tuple[str, float]]:
+        """Texts with nothing in common score below 0. What they score above 0 is shared out among the views."""
+        views = {view: sizes.pop(view, 0.0) for view in _SHARED}
+        total = sum(views.values()) + sizes.pop(NOTHING_SHARED)
+        views["labels"] = views["near"] / 2 * bool(self._shared["labels"])
+        views["near"] -= views["labels"]
+        shown = {view: words for view, words in self._shared.items() if words and views[view] > 0}
+        if total <= 0 or not shown:
+            two = " are in two languages, and" * (self.a.lang != self.b.lang)
+            yield f"The documents{two} have little in common." if total <= 0 else "The texts are brief.", total
+            return
+        for view, words in shown.items():
+            yield _SHARED[view].format(quoted(words)), total * views[view] / sum(views[each] for each in shown)
 
-def _labels(linked: Member, other: Member, written: Mapping[str, str]) -> Iterator[Reason]:
-    """`written` has the spellings of the other's document."""
-    if link := linked.summary.link:
-        shared = set(terms(" ".join(link.labels))) & _near(other) - _near(linked) - _own_terms(linked, other)
-        if words := [written[term] for term in sorted(shared) if term in written]:
-            yield True, f"The knowledge base's entry for {link.name} and the other's sentences share {_quoted(words)}."
+    @cached_property
+    def _shared(self) -> dict[str, list[str]]:
+        """The rarest words first, each under the narrowest view that has it."""
+        sides = [side[:_QUOTED] for side in self.weighing.sides]
+        taken = {term for side in sides for member in side for term in terms(member.summary.name)}
+        held = [[bags(member) for member in side] for side in sides]
+        ours, theirs = (ChainMap(*(dict(self.spellings(m.summary.document)) for m in side)) for side in sides)
+        found: dict[str, list[str]] = {"labels": []}
+        for view in (view for view in _SHARED if view in VIEWS):
+            left, right = ({term for own in side for term in own[VIEWS.index(view)].split()} for side in held)
+            shared = sorted(left & right - taken, key=lambda term: (-self.statistics.idf(term), term))
+            found[view] = [ours[term] for term in shared if term in ours and term in theirs]
+            found["labels"] += [ours.get(t) or theirs[t] for t in shared if (t in ours) != (t in theirs)]
+            taken.update(shared)
+        return found
 
-
-def _contexts(a: Member, b: Member, statistics: Statistics, written: Sequence[Mapping[str, str]]) -> Iterator[Reason]:
-    own = _own_terms(a, b)
-
-    def shared(terms_of: Callable[[Member], Iterable[str]]) -> set[str]:
-        found = set(terms_of(a)) & set(terms_of(b)) - own
-        return {term for term in found if all(term in spelling for spelling in written)}
-
-    def spelt(found: Iterable[str]) -> str:
-        return _quoted(written[0][term] for term in sorted(found, key=lambda term: (-statistics.idf(term), term)))
-
-    role, near = shared(lambda member: terms(" ".join(member.summary.descriptions))), shared(_near)
-    names = shared(lambda member: bags(member)[VIEWS.index("names")].split())
-    elsewhere = shared(lambda member: bags(member)[VIEWS.index("document")].split()) - role - near - names
-    theirs = {other.name for other in b.neighbours}
-    company = [other.name for other in a.neighbours if other.name in theirs and own.isdisjoint(terms(other.name))]
-    if role:
-        yield True, f"Their descriptions share {spelt(role)}."
-    if company:
-        yield True, f"Both documents also name {_quoted(dict.fromkeys(company))}."
-    if near - role:
-        yield True, f"The sentences about them share {spelt(near - role)}."
-    cosine = gather([a, b], statistics, np.array([0]), np.array([1])).cosines[VIEWS.index("document"), 0, 0]
-    if a.summary.document == b.summary.document:
-        yield False, "Their document treats them as two."
-    elif cosine > COPY:
-        yield True, "The documents are copies of one text."
-    elif cosine >= _UNRELATED and elsewhere:
-        yield True, f"Elsewhere the documents share {spelt(elsewhere)}."
-    elif cosine < _UNRELATED and a.summary.lang == b.summary.lang:
-        yield False, "The documents have almost no words in common."
+    def _work(self, size: float) -> str:
+        working = ((m.summary for m in side if occupations(m.summary)) for side in self.weighing.sides)
+        one, other = (quoted(next((summary.descriptions[:1] for summary in side), ())) for side in working)
+        return (
+            f"Their lines of work agree: {one} and {other}."
+            if size > 0
+            else f"Their lines of work differ: {one} against {other}."
+        )

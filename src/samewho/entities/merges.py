@@ -93,6 +93,11 @@ def _average_linkage(distances: NDArray[np.float64]) -> tuple[NDArray[np.intp], 
     return np.array(starts[:count]).argsort(), spans
 
 
+def independence(evidence: Evidence) -> NDArray[np.float64]:
+    """Each member's weight. Copies of one article are one piece of evidence between them."""
+    return np.asarray(1 / np.maximum((evidence.cosines[VIEWS.index("document")] > COPY).sum(1), 1))
+
+
 def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, float]) -> Tree:
     """Average linkage on the log-odds of pairs. It settles the order of the merges, and not which to make."""
     sampled = [len(sample.members) for sample in samples]
@@ -101,10 +106,8 @@ def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, fl
     order, spans = _average_linkage(np.where(together, -_CERTAIN, np.where(evidence.conflicts, _FORBIDDEN, -odds)))
     start, middle, end = np.array(spans).T
 
-    # Copies of one article are one piece of evidence between them.
     near, document = (evidence.cosines[VIEWS.index(view)] for view in ("near", "document"))
-    copies = document > COPY
-    weight = (1 / np.maximum(copies.sum(1), 1))[order]
+    copies, weight = document > COPY, independence(evidence)[order]
     stands_for = (np.array([sample.size for sample in samples]) / sampled)[origin[order]]
 
     def sums(*matrices: NDArray[np.generic] | float) -> NDArray[np.float64]:

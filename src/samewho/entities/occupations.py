@@ -34,7 +34,8 @@ def _occupation(word: str, lang: Lang) -> int:
 def _words(summary: Summary) -> Iterator[tuple[str, Lang]]:
     for description in summary.descriptions if summary.type == "PER" else ():
         text, count = _CHIEF_EXECUTIVE.subn("", description.lower())
-        yield from [("executive", "en")] * bool(count)
+        if count:
+            yield "executive", "en"
         yield from ((word, summary.lang) for word in text.split())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.core.summary import Statistics
+from samewho.core.summary import MOST_OWNERS, Statistics
 from samewho.entities.calibration import Features, Weights, log_odds, probability, shipped_weights
 from samewho.entities.evidence import Sample, gather
 from samewho.entities.merges import CAUTION, name_features
@@ -15,8 +15,7 @@ from samewho.entities.profiles import agreed_link
 from samewho.entities.summaries import is_a_model
 from samewho.names import ambiguity, dropped_place, generation, is_initials, is_plain_short_form
 
-# Only this many owners are considered, those with the most documents; and this many short forms at a time.
-MOST_OWNERS = 200
+# This many clusters of a short form are compared at a time.
 _AT_A_TIME = 200
 # A piece of a thing's name that is this many times as common as the whole is a name of its own: Xbox, Microsoft Xbox.
 # So is a name that a knowledge base knows.
@@ -108,6 +107,10 @@ def forbidden(conflicts: Conflicts) -> NDArray[np.bool_]:
     return np.asarray(np.any(list(conflicts.values()), 0))
 
 
+def caution(features: Features) -> float:
+    return CAUTION * (1 - float(features["person's rare full name"]))
+
+
 def find_owners(
     shorts: Sequence[Sample],
     owners: Sequence[Sample],
@@ -123,5 +126,5 @@ def find_owners(
         features, conflicts = owner_features(shorts[first : first + _AT_A_TIME], rivals, statistics, weights["pairs"])
         odds = np.where(forbidden(conflicts), -np.inf, log_odds(features, weights["owners"]))
         for short, row in enumerate(odds, first):
-            if row[best := int(row.argmax())] + lean > CAUTION * (1 - features["person's rare full name"]):
+            if row[best := int(row.argmax())] + lean > caution(features):
                 yield short, largest[best], float(probability(row[best]))

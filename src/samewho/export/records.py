@@ -7,6 +7,7 @@ from typing import Any
 
 from samewho.core import Document, Entity, Mention
 from samewho.core.decisions import Decision
+from samewho.core.results import Reason
 
 
 def json_line(record: Mapping[str, Any]) -> str:
@@ -30,9 +31,12 @@ def located_mention_record(mention: Mention) -> dict[str, Any]:
     return {"document": mention.document, "text": mention.text, **mention_record(mention)}
 
 
-def reasons_record(reasons: Sequence[tuple[bool, str]]) -> dict[str, list[str]]:
-    """Each reason comes with whether it speaks for one entity."""
-    return {"for": [text for same, text in reasons if same], "against": [text for same, text in reasons if not same]}
+def reasons_record(reasons: Sequence[Reason]) -> dict[str, Any]:
+    return {
+        "for": [reason.text for reason in reasons if reason.supports],
+        "against": [reason.text for reason in reasons if not reason.supports],
+        "sizes": {reason.text: reason.size for reason in reasons if reason.size is not None},
+    }
 
 
 def decision_record(decision: Decision, entities: Iterable[Entity]) -> dict[str, Any]:

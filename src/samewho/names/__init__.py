@@ -4,7 +4,6 @@ from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
 from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare, shares_in_corpus
 from samewho.names.comparison import (
     compare,
-    differ_in_the_middle,
     dropped_place,
     generation,
     is_clipped_form,
@@ -28,7 +27,6 @@ __all__ = [
     "ambiguity",
     "candidate_pairs",
     "compare",
-    "differ_in_the_middle",
     "dropped_place",
     "generation",
     "has_many_bearers",

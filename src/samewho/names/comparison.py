@@ -160,16 +160,6 @@ def generation(name: str) -> str:
     return read(name).person().generation
 
 
-def differ_in_the_middle(a: str, b: str) -> bool:
-    """Whether two people's names open with the same word and end with the same: John Smith, John F. Smith Jr."""
-    one, other = (read(name).person().parts for name in (a, b))
-    return (
-        len(one) > 1 < len(other)
-        and len(one[0].text) > 1
-        and (one[0].text, one[-1].text) == (other[0].text, other[-1].text)
-    )
-
-
 def is_clipped_form(short: str, long: str) -> bool:
     """As Lib Dems is of Liberal Democrats."""
     return is_clipped(read(short).thing(), read(long).thing())

@@ -25,7 +25,7 @@ from samewho.store.packing import PackedMember
 
 def update_entities(stage: Stage, summaries: Iterable[int] = ()) -> None:
     """Clusters the names that have changed, and names their entities and those of `summaries`, in one transaction."""
-    with stage.store.transaction(), stage.store.large_cache():
+    with stage.store.transaction():
         revised = apply_revisions(stage.store)
         name_entities(stage, update_clusters(stage), {*summaries, *revised.touched})
         for id, summary in revised.absorbed.items():
@@ -89,8 +89,9 @@ def _cluster_blocks(stage: Stage, blocks: list[list[int]], *, afresh: bool) -> N
     sent: deque[Sequence[list[Membership]]] = deque()
 
     def tasks() -> Iterator[list[list[PackedMember]]]:
-        counted = stage.counted("Clustering", "names", stage.store.clusters.of_blocks(blocks))
-        chosen = ((block, [m.summary for m in block] if afresh else to_compare(block)) for block in counted)
+        portions = stage.portions("Clustering", blocks)
+        loaded = (block for portion in portions for block in stage.store.clusters.of_blocks(portion))
+        chosen = ((block, [m.summary for m in block] if afresh else to_compare(block)) for block in loaded)
         for batch in batched(chosen, lambda item: len(item[1]), MEMBERS_A_TASK):
             whole, compared = zip(*batch, strict=True)
             sent.append(whole)

@@ -35,6 +35,6 @@ def entity_ids(
     """For each document, a label for the entity of each of its summaries, as `resolve` would find them."""
     with store_of(analyses) as store, store.transaction():
         names = update_clusters(Stage(store, settings, workers, weights=weights or shipped_weights()))
-        roots = store.clusters.affected(names)
+        roots = store.clusters.affected(store.clusters.changed(names, ()))
         ids = (f"e{roots[row.cluster or 0]}" for row in sorted(store.clusters.of_clusters(roots)))
         return [list(islice(ids, len(analysis.context.summaries))) for analysis in analyses]

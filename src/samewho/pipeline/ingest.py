@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
@@ -19,6 +20,7 @@ from samewho.pipeline.analysis import Analyser, with_language
 from samewho.pipeline.moved_files import MovedFiles
 from samewho.pipeline.progress import Progress
 from samewho.pipeline.rows import Rows, digest_of
+from samewho.pipeline.seen import Met, Seen
 from samewho.pipeline.shared_ids import put_in_order, qualified
 from samewho.pipeline.sources import Sources
 from samewho.pipeline.stored_settings import analysis_inputs
@@ -77,14 +79,6 @@ def _content(document: Document) -> bytes:
     return digest_of(document.text, metadata_json(document))
 
 
-class _Met(NamedTuple):
-    """A document that this run has read. `content` covers its text and its metadata."""
-
-    source: str
-    digest: bytes
-    content: bytes
-
-
 class _Job(NamedTuple):
     """A document that is new or has changed. `digest` covers all that its analysis depends on, but its language."""
 
@@ -105,8 +99,7 @@ class Ingest:
         self._inputs = json.dumps(analysis_inputs(settings))
         self._sources = Sources(prefix)
         self._moved = MovedFiles(store, self._sources)
-        self._seen: dict[str, _Met] = {}
-        self._places: dict[tuple[str, str], str] = {}
+        self._seen = Seen()
         self._in_flight: set[tuple[bytes, Lang | None]] = set()
         self._skipped: list[SkippedInput] = []
         self._pages_by_ocr = 0
@@ -117,12 +110,13 @@ class Ingest:
         reader.recognition.keep = self._keep_page
         self.progress.stage("Reading", "words", reader.total)
         rows = Rows(self.store, self._sources)
-        self._analyse(self._fresh(rows.with_places(reader)), workers, lambda: reader.position)
-        self._note_absent(rows.absent)
-        put_in_order(self.store)
-        if self.store.recall("reanalyse"):
-            self._analyse_again(workers)
-        self._note_skipped()
+        with closing(self._seen):
+            self._analyse(self._fresh(rows.with_places(reader)), workers, lambda: reader.position)
+            self._note_absent(rows.absent)
+            put_in_order(self.store)
+            if self.store.recall("reanalyse"):
+                self._analyse_again(workers)
+            self._note_skipped()
         return self.report
 
     def _stored(self, id: str) -> Document | None:
@@ -148,8 +142,7 @@ class Ingest:
         """What was noted of a file is out of date once the file has been read again, or has gone."""
         outdated = self.store.documents.skipped_files()
         if outdated:
-            sources = {met.source for met in self._seen.values()}
-            read = {*map(self._sources.file_named_in, sources), *(each.file for each in self._skipped)}
+            read = {*map(self._sources.file_named_in, self._seen.sources()), *(each.file for each in self._skipped)}
             outdated = [file for file in outdated if file in read or not self._sources.file_named_in(file)]
         self.store.documents.note_skipped(self._skipped, outdated)
 
@@ -203,7 +196,7 @@ class Ingest:
     def _identified(self, document: Document, place: str | None) -> tuple[Document, str | None] | None:
         """The document under its id in the store, and its place. None if another file gave the very same record."""
         versions, at = self.store.versions, (document.source, place or SHARED + document.id)
-        if id := self._places.get(at) or versions.id_at(*at):
+        if id := self._seen.id_at(*at) or versions.id_at(*at):
             return replace(document, id=id), at[1]
         if self._owner(document.id) in (None, document.source):
             return document, place
@@ -246,9 +239,7 @@ class Ingest:
         met = self._seen.get(document.id)
         if met and met.digest != digest:
             return Skipped(where, "the id is repeated, and the first document with it was kept; give each its own")
-        self._seen[document.id] = _Met(source, digest, _content(document))
-        if place is not None:
-            self._places[source, place] = document.id
+        self._seen.add(document.id, place, Met(source, digest, _content(document)))
         lang = document.lang or self.settings.lang
         if met or (stored and stored == (source, digest, lang or stored.lang, metadata_json(document))):
             self.report.unchanged += 1

@@ -1,18 +1,19 @@
 """Joins between clusters of different names: a short form and its owner, those with one address, the user's pairs."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from samewho.core.batches import batched
 from samewho.core.summary import Statistics
 from samewho.entities.calibration import Weights
 from samewho.entities.correspondents import are_one_person
-from samewho.entities.owners import MOST_OWNERS, find_owners
+from samewho.entities.owners import find_owners
 from samewho.names import normal_form
 from samewho.names.pairs import plain
 from samewho.pipeline.stage import MEMBERS_A_TASK, PackedSample, Stage, unpack_samples
 from samewho.pipeline.workers import Shared
 from samewho.store import Store
+from samewho.store.owners import ClustersOfNames, candidate_owners
 from samewho.store.packing import unpack_summary
 
 # The clusters of a short form, and those of the longer names that may own them.
@@ -35,43 +36,15 @@ def _number(sample: PackedSample) -> int:
     return members[0].number
 
 
-class ClustersOfNames:
-    """The clusters that hold some names, read at once."""
-
-    def __init__(self, store: Store, names: Collection[int]) -> None:
-        self._holding = store.clusters.holding(names)
-        self.summaries: dict[int, list[int]] = {}
-        for row in store.clusters.of_clusters({cluster for found in self._holding.values() for cluster in found}):
-            self.summaries.setdefault(row.cluster or 0, []).append(row.summary)
-        self._order = {cluster: n for n, cluster in enumerate(self.summaries)}
-
-    def of(self, names: Iterable[int]) -> list[int]:
-        return sorted({c for name in names for c in self._holding.get(name, ())}, key=self._order.__getitem__)
-
-    def largest(self, clusters: Iterable[int]) -> list[int]:
-        return sorted(clusters, key=lambda cluster: -len(self.summaries[cluster]))[:MOST_OWNERS]
-
-
-def candidate_owners(store: Store, blocks: list[list[int]]) -> list[tuple[list[list[int]], list[list[int]]]]:
-    """For each block that is short for other names: its own clusters, and the largest of theirs, as summaries."""
-    home = {name: n for n, block in enumerate(blocks) for name in block}
-    longer: dict[int, set[int]] = {}
-    for name, other in store.names.links(home, "short"):
-        if home.get(other) != home[name]:
-            longer.setdefault(home[name], set()).add(other)
-    clusters = ClustersOfNames(store, {name for n, names in longer.items() for name in (*names, *blocks[n])})
-    sides = ((clusters.of(blocks[n]), clusters.largest(clusters.of(names))) for n, names in longer.items())
-    summaries = clusters.summaries
-    return [([summaries[c] for c in shorts], [summaries[c] for c in owners]) for shorts, owners in sides]
-
-
 def join_short_forms(stage: Stage, blocks: list[list[int]]) -> None:
     """Each cluster of these blocks looks for its owner afresh."""
     store = stage.store
     store.clusters.unjoin(name for block in blocks for name in block)
 
     def tasks() -> Iterator[list[_Question]]:
-        questions = stage.counted("Finding owners", "names", candidate_owners(store, blocks))
+        questions = (
+            sides for some in stage.portions("Finding owners", blocks) for sides in candidate_owners(store, some)
+        )
         for batch in batched(questions, lambda sides: 3 * sum(map(len, sides)), MEMBERS_A_TASK):
             wanted = {cluster[0]: cluster for sides in batch for side in sides for cluster in side}
             samples = dict(zip(wanted, stage.samples(list(wanted.values())), strict=True))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from samewho.core.summary import Member
 from samewho.entities.clustering import cluster
 from samewho.names.misreadings import is_misread, may_be_misread, outline
-from samewho.pipeline.joins import ClustersOfNames
 from samewho.pipeline.stage import Stage, unpack_samples
 from samewho.store import Store
+from samewho.store.owners import ClustersOfNames
 
 
 class MisreadNames:

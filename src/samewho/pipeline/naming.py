@@ -10,7 +10,7 @@ from samewho.core.decisions import Decision
 from samewho.entities.constraints import bearers, constrain
 from samewho.entities.profiles import profile
 from samewho.lexicon.terms import searchable
-from samewho.pipeline.stage import MEMBERS_A_TASK, Stage
+from samewho.pipeline.stage import MEMBERS_A_TASK, SUMMARIES_AT_A_TIME, Stage
 from samewho.store.ids import inherit
 from samewho.store.packing import PackedMember, unpack_summary
 
@@ -43,7 +43,23 @@ def name_entities(
     """
     store, restored = stage.store, restored or {}
     store.entities.mark_ids(set(restored.values()))
-    groups, earlier, placed = _found(stage, store.clusters.affected(names, {*summaries, *restored}))
+    pending, sizes = store.entities.pending(), store.clusters.changed(names, {*summaries, *restored})
+    stage.progress.stage("Naming", "clusters", total := len(sizes))
+    # An id that an undo restores may be anywhere by now, so all that it touches is named together.
+    waiting = (cluster for cluster in list(sizes) if cluster in sizes)
+    for seeds in batched(waiting, lambda cluster: 0 if restored else sizes[cluster], SUMMARIES_AT_A_TIME):
+        roots = store.clusters.affected(seeds)
+        pending -= _name(stage, roots, pending, restored)
+        for cluster in roots:
+            sizes.pop(cluster, None)
+        stage.progress.advance(total - len(sizes), total - len(sizes))
+    store.entities.clear(dict.fromkeys(pending))
+
+
+def _name(stage: Stage, roots: Mapping[int, int], pending: set[str], restored: Mapping[int, str]) -> set[str]:
+    """Returns the ids that it has dealt with."""
+    store = stage.store
+    groups, earlier, placed = _found(stage, roots)
     constraints = store.decisions.about([summary for group in groups for summary in group])
     decided: dict[int, int] = {}
     everyone = groups
@@ -69,7 +85,8 @@ def name_entities(
         for summary in group
         if (now.get(summary), decided.get(summary)) != (earlier.get(summary), placed[summary])
     ]
-    changed = store.entities.pending() | {id for n in moved for id in (now.get(n), earlier.get(n)) if id}
+    changed = pending.intersection([*earlier.values(), *restored.values()])
+    changed.update(id for n in moved for id in (now.get(n), earlier.get(n)) if id)
     decisions = {n: store.decisions.get(numbers) for n, numbers in bearers(groups, ids, constraints).items()}
     changed.update(ids[n] for n in decisions)
     store.entities.assign((now.get(summary), decided.get(summary), summary) for summary in sorted(moved))
@@ -77,6 +94,7 @@ def name_entities(
     _describe(stage, [(ids[n], group, decisions.get(n, ())) for n, group in enumerate(groups) if ids[n] in changed])
     if held:
         store.holdings.join_chains(placed)
+    return changed
 
 
 def _found(stage: Stage, roots: Mapping[int, int]) -> tuple[list[list[int]], dict[int, str], dict[int, int | None]]:
@@ -93,7 +111,7 @@ def _found(stage: Stage, roots: Mapping[int, int]) -> tuple[list[list[int]], dic
 
 def _describe(stage: Stage, entities: Sequence[tuple[str, list[int], tuple[Decision, ...]]]) -> None:
     def tasks() -> Iterator[list[_Profile]]:
-        for batch in batched(stage.counted("Naming", "entities", entities), lambda e: len(e[1]), MEMBERS_A_TASK):
+        for batch in batched(entities, lambda e: len(e[1]), MEMBERS_A_TASK):
             ids, groups, decisions = zip(*batch, strict=True)
             yield list(map(_Profile, ids, stage.load(groups, [False] * len(groups), corrected=True), decisions))
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
 from samewho.core import Settings
+from samewho.core.batches import batched
 from samewho.core.summary import Statistics
 from samewho.entities.calibration import Weights, shipped_weights
 from samewho.entities.clustering import spread
@@ -17,9 +17,9 @@ from samewho.pipeline.workers import Runner, Shared
 from samewho.store import Store
 from samewho.store.packing import PackedMember
 
-T = TypeVar("T")
-
-MEMBERS_A_TASK = 3000
+MEMBERS_A_TASK = 1000
+# About so many are listed in memory at once, unless one block or one entity has more.
+SUMMARIES_AT_A_TIME = 15_000
 # A lean at which the likeliest owner is always likely enough.
 _FORCED = 15.0
 
@@ -45,12 +45,14 @@ class Stage:
     def statistics(self) -> Shared[Statistics]:
         return Shared(self.store.clusters.statistics())
 
-    def counted(self, title: str, unit: str, items: Sequence[T]) -> Iterator[T]:
-        self.progress.stage(title, unit, len(items))
-        for count, item in enumerate(items, 1):
-            yield item
-            if count % 100 == 0:
-                self.progress.advance(count, count)
+    def portions(self, title: str, blocks: Sequence[list[int]]) -> Iterator[list[list[int]]]:
+        """These blocks of names, a few at a time."""
+        sizes, done = self.store.names.sizes(name for block in blocks for name in block), 0
+        self.progress.stage(title, "names", len(blocks))
+        for portion in batched(blocks, lambda block: sum(sizes.get(name, 0) for name in block), SUMMARIES_AT_A_TIME):
+            yield portion
+            done += len(portion)
+            self.progress.advance(done, done)
 
     def load(
         self,

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from samewho.core import InputError, Mention, NotFoundError
-from samewho.core.summary import Member
-from samewho.entities.explanation import Reason, reasons
-from samewho.entities.similarity import bags
+from samewho.core.results import Reason
 from samewho.export.doubt import DOUBTFUL, doubtful_links
 from samewho.export.records import located_mention_record, reasons_record
 from samewho.query import documents, entities
+from samewho.query.reasons import reasons_for
 from samewho.store import Store
 
 
@@ -42,18 +41,11 @@ def mention_at(store: Store, place: str) -> Mention:
     raise NotFoundError(f"no mention is at {place}; {hint}")
 
 
-def _member(store: Store, mention: Mention) -> Member | None:
-    """The summary of the mention's own chain, which a longer mention around it may not share."""
+def _summary(store: Store, mention: Mention) -> int | None:
+    """That of the mention's own chain, which a longer mention around it may not share."""
     numbers = store.documents.summaries_at(mention.entity, mention.document) if mention.entity else []
-    members = store.clusters.members(numbers)
-    return next((member for member in members if mention.chain in member.summary.chains), None)
-
-
-def evidence_on(store: Store, a: Member, b: Member) -> list[Reason]:
-    sql = "SELECT text FROM documents WHERE id = ?"
-    texts = store.value(sql, a.summary.document), store.value(sql, b.summary.document)
-    terms = {term for member in (a, b) for bag in bags(member) for term in bag.split()}
-    return reasons(a, b, store.clusters.statistics(terms), texts)
+    members = zip(numbers, store.clusters.members(numbers), strict=True)
+    return next((number for number, member in members if mention.chain in member.summary.chains), None)
 
 
 def explain(store: Store, first: str, second: str) -> Explanation:
@@ -62,17 +54,18 @@ def explain(store: Store, first: str, second: str) -> Explanation:
     if (a.document, a.chain) == (b.document, b.chain):
         verdict = "Together: the document refers to one thing with both."
         return Explanation(mentions, True, verdict, list(_in_one_chain(store, a, b)))
-    members = [_member(store, mention) for mention in mentions]
-    if members[0] is None or members[1] is None:
-        lone = a if members[0] is None else b
+    one, two = (_summary(store, mention) for mention in mentions)
+    if one is None or two is None:
+        lone = a if one is None else b
         why = decided or [f'The chain of "{lone.text}" has no name, and only named chains are matched with others.']
-        return Explanation(mentions, False, "Apart.", [(False, reason) for reason in why])
+        return Explanation(mentions, False, "Apart.", [Reason(False, reason) for reason in why])
     together = a.entity == b.entity
-    found = [(together, reason) for reason in decided]
-    if members[0].summary == members[1].summary:
-        found.append((True, f"Their document uses {', '.join(map(repr, members[0].summary.names))} for one thing."))
+    found = [Reason(together, reason) for reason in decided]
+    if one == two:
+        names = store.clusters.members([one])[0].summary.names
+        found.append(Reason(True, f"Their document uses {', '.join(map(repr, names))} for one thing."))
     else:
-        found += evidence_on(store, members[0], members[1])
+        found += reasons_for(store, one, two)
     return Explanation(mentions, together, _verdict(store, a, b), found)
 
 
@@ -82,9 +75,7 @@ def _verdict(store: Store, a: Mention, b: Mention) -> str:
     if first.id != second.id:
         return f"Apart: one is {first.name} ({first.id}), and the other is {second.name} ({second.id})."
     confidence = min(entities.confidences(store, mention.document)[first.id] for mention in (a, b))
-    others = first.document_count - len({a.document, b.document})
-    support = f" The evidence of {others:,} more of its documents also counted." if others > 0 else ""
-    return f"Together: both are {first.name} ({first.id}), with confidence {confidence:.2f}.{support}"
+    return f"Together: both are {first.name} ({first.id}), with confidence {confidence:.2f}."
 
 
 def _in_one_chain(store: Store, a: Mention, b: Mention) -> Iterator[Reason]:
@@ -92,11 +83,11 @@ def _in_one_chain(store: Store, a: Mention, b: Mention) -> Iterator[Reason]:
     document = documents.by_id(store, a.document)
     chain = [m for m in document.mentions if m.chain == a.chain and low <= m.start <= high]
     steps = [f'"{m.text}" ({m.start})' for m in chain]
-    yield True, "The chain runs " + " → ".join(steps if len(steps) < 9 else [*steps[:4], "…", *steps[-4:]]) + "."
+    yield Reason(True, f"The chain runs {' → '.join(steps if len(steps) < 9 else [*steps[:4], '…', *steps[-4:]])}.")
     doubtful = doubtful_links(document.mentions)
     causes = [doubtful.get((m.start, m.end)) for m in (a, b)]
     for mention in dict.fromkeys(filter(None, (a, b, *causes))):
         if mention.antecedent and mention.chance is not None:
             antecedent = f'"{document.text[slice(*mention.antecedent)]}" ({mention.antecedent[0]})'
             link = f'"{mention.text}" ({mention.start}) was linked to {antecedent}'
-            yield mention.chance >= DOUBTFUL, f"{link} with a chance of {mention.chance:.2f}."
+            yield Reason(mention.chance >= DOUBTFUL, f"{link} with a chance of {mention.chance:.2f}.")

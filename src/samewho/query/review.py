@@ -9,12 +9,12 @@ from typing import NamedTuple, get_args
 from samewho.core import Entity, InputError, NotFoundError, StoreError
 from samewho.core.batches import batched
 from samewho.core.decisions import Decision
+from samewho.core.results import Reason
 from samewho.entities.clustering import spread
-from samewho.entities.explanation import Reason
 from samewho.query import entities, review_ranking
 from samewho.query.appearances import Appearance, appearance_of, count_documents
-from samewho.query.explanations import evidence_on
 from samewho.query.paging import Page
+from samewho.query.reasons import reasons_for
 from samewho.query.review_ranking import QuestionKind, UncertainPair
 from samewho.store import Store
 from samewho.store.decisions import IN_FORCE
@@ -161,5 +161,5 @@ def question(store: Store, id: str) -> Question:
     shown = [pair.first, pair.second]
     first, second = (_side(store, found[n], sides[n], shown[n], pair.kind == "miss") for n in (0, 1))
     confidence = review_ranking.confidence(store, pair) if pair.kind == "merge" else None
-    reasons = evidence_on(store, *store.clusters.members(shown))
+    reasons = reasons_for(store, *shown)
     return Question(id, pair.kind, confidence, (first, second), tuple(reasons))

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from samewho.core import Document, Entity, Mention, NotFoundError
 from samewho.core.decisions import Decision
-from samewho.entities.explanation import Reason
+from samewho.core.results import Reason
 from samewho.export.doubt import doubtful_links
 from samewho.query import decisions, entities
 from samewho.query.appearances import Appearance, appearance_of, surest_summary
-from samewho.query.explanations import evidence_on
 from samewho.query.parts import part_at
+from samewho.query.reasons import reasons_for
 from samewho.query.review_ranking import SURE
 from samewho.store import Store
 
@@ -96,5 +96,5 @@ def _across(store: Store, mention: Mention) -> NameLink | None:
     other = surest_summary(store, mention.entity, outside=number)
     if other is None:
         return None
-    here, there = store.clusters.members([own, other])
-    return NameLink(here.summary.name, confidence, appearance_of(store, other), evidence_on(store, here, there))
+    [here] = store.clusters.members([own])
+    return NameLink(here.summary.name, confidence, appearance_of(store, other), reasons_for(store, own, other))

@@ -124,21 +124,21 @@ class Clusters:
     def join(self, joins: Iterable[tuple[int, int, float]]) -> None:
         self.db.many("INSERT OR REPLACE INTO joins VALUES (?, ?, ?)", joins)
 
-    def affected(self, names: Iterable[int], summaries: Iterable[int] = ()) -> dict[int, int]:
-        """The clusters of each entity that may have changed, with a number that those which are joined share.
+    def changed(self, names: Iterable[int], summaries: Iterable[int]) -> dict[int, int]:
+        """The size of each cluster that holds one of these, or is in a pending entity."""
+        sql = f"""SELECT cluster, count(*) FROM members WHERE cluster IN (
+            SELECT cluster FROM summaries JOIN members ON summary = number WHERE name {AMONG}
+            UNION SELECT cluster FROM members WHERE summary {AMONG}
+            UNION SELECT cluster FROM members WHERE entity IN (SELECT entity FROM pending_entities)) GROUP BY 1"""
+        return dict(self.db.execute(sql, listed(names), listed(summaries)))
+
+    def affected(self, seeds: Iterable[int]) -> dict[int, int]:
+        """The clusters that are joined to these, each with a number that those which are joined share.
 
         Whatever shared an entity or a decision with one of those is affected too, so each is accounted for whole.
         """
-        db = self.db
-        seeds = db.column(
-            f"""SELECT cluster FROM summaries JOIN members ON summary = number WHERE name {AMONG}
-            UNION SELECT cluster FROM members WHERE summary {AMONG}
-            UNION SELECT cluster FROM members WHERE entity IN (SELECT entity FROM pending_entities)""",
-            listed(names),
-            listed(summaries),
-        )
         found = reach(seeds, self._neighbours)
-        edges = db.execute(f"SELECT cluster, owner FROM joins WHERE cluster {AMONG}", listed(found)).fetchall()
+        edges = self.db.execute(f"SELECT cluster, owner FROM joins WHERE cluster {AMONG}", listed(found)).fetchall()
         first: dict[str, int] = {}
         edges += [(first.setdefault(kb_id, cluster), cluster) for cluster, kb_id in self.kb_ids(found).items()]
         return roots(found, edges)

@@ -15,7 +15,6 @@ from samewho.store.schema import APPLICATION_ID, MIGRATIONS
 
 # How long a writer waits for another to finish a transaction.
 BUSY_SECONDS = 30
-_LARGE_CACHE_KB = 1 << 20
 _UNWRITABLE = ("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
 # A larger store is rewritten by way of SQLite's temporary file, which has no name, and not in memory.
 _LARGEST_IN_MEMORY = 1 << 30
@@ -104,7 +103,7 @@ class Database:
             if self._version() < len(self._migrations):
                 self._upgrade(writable=mode == "mode=rw")
             # Deleted text is overwritten, and none is sorted in files elsewhere.
-            for setting in ("synchronous = NORMAL", "cache_size = -65536", "secure_delete = ON", "temp_store = MEMORY"):
+            for setting in ("synchronous = NORMAL", "cache_size = -16384", "secure_delete = ON", "temp_store = MEMORY"):
                 self.execute(f"PRAGMA {setting}")
         except BaseException:
             self.connection.close()
@@ -193,16 +192,6 @@ class Database:
             except BaseException:
                 self.connection.rollback()
                 raise
-
-    @contextmanager
-    def large_cache(self) -> Iterator[None]:
-        """Clustering reads all over the store, more than once. The cache fills only as far as it is used."""
-        before = self.value("PRAGMA cache_size")
-        self.execute(f"PRAGMA cache_size = {-_LARGE_CACHE_KB}")
-        try:
-            yield
-        finally:
-            self.execute(f"PRAGMA cache_size = {before}")
 
     def snapshot(self) -> AbstractContextManager[None]:
         """All that is read inside it comes from one state of the store, whatever a run commits meanwhile."""

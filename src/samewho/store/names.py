@@ -40,6 +40,11 @@ class Names:
         """The names that documents have gained or lost since clustering last committed."""
         return self.db.column("SELECT name FROM pending_names")
 
+    def sizes(self, numbers: Iterable[int]) -> dict[int, int]:
+        """How many summaries bear each."""
+        sql = f"SELECT name, count(*) FROM summaries WHERE name {AMONG} GROUP BY 1"
+        return dict(self.db.execute(sql, listed(numbers)))
+
     def mark(self, numbers: Iterable[int]) -> None:
         self.db.execute("INSERT OR IGNORE INTO pending_names SELECT value FROM json_each(?)", listed(numbers))
 

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from samewho.core.crocs import Scope
-from samewho.core.summary import Member, Statistics
+from samewho.core.summary import Member, Statistics, Summary
+from samewho.core.text import EntityType
 from samewho.lexicon.terms import terms
 
 Phrase = tuple[str, ...]
@@ -17,6 +18,11 @@ class Semsum(NamedTuple):
 
     text: list[Sequence[str]]
     keyphrases: Counter[Phrase]
+
+
+def clustered_type(summary: Summary) -> EntityType | None:
+    """The paper clusters these three types, each by itself, and ignores every other chain."""
+    return summary.type if summary.type in ("PER", "ORG", "LOC") and not summary.disputed else None
 
 
 def accepted(confidence: float, theta: float | None) -> bool:

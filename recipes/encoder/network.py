@@ -14,8 +14,8 @@ from samewho.language.subwords import SHAPES, WINDOW, Window
 WIDTH, HEADS, INNER, HEAD_WIDTH = 384, 12, 1536, 512
 EPSILON = 1e-12
 DROPOUT = 0.1
-# With AMX, bfloat16 trains nearly twice as fast. Without it, bfloat16 is slower.
-_HAS_AMX = torch.cpu._is_amx_tile_supported()
+# Where the processor multiplies bfloat16 itself, it trains twice as fast or more. Elsewhere it is slower.
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Layer(nn.Module):
@@ -29,9 +29,10 @@ class Layer(nn.Module):
         """The windows lie end to end, so that no time goes on padding."""
         attended = []
         for window in self.attention(states).split(lengths):
-            query, key, value = window.view(1, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
-            heads = functional.scaled_dot_product_attention(query, key, value)
-            attended.append(heads.transpose(1, 2).reshape(-1, WIDTH))
+            query, key, value = window.view(-1, 3, HEADS, WIDTH // HEADS).permute(1, 2, 0, 3).contiguous()
+            # Written out, because PyTorch's fused attention has no fast bfloat16 gradient on AMD processors.
+            heads = (query * (WIDTH // HEADS) ** -0.5 @ key.mT).softmax(-1) @ value
+            attended.append(heads.transpose(0, 1).reshape(-1, WIDTH))
         states = self.first_norm(states + self.mix(torch.cat(attended)))
         return self.second_norm(states + self.down(functional.gelu(self.up(states))))
 
@@ -60,9 +61,10 @@ class Network(nn.Module):
         places = torch.cat([torch.arange(length) for length in lengths])
         states = self.norm(self.subwords(subwords) + self.places(places) + self.shapes(shapes))
         states = functional.dropout(states, DROPOUT, self.training)
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_AMX):
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
             for layer in self.layers:
                 states = layer(states, lengths)
-        vectors = self.word_norm(states[firsts] + states[lasts])
-        thinned = functional.dropout(vectors, DROPOUT, self.training)
-        return self.output(torch.cat([thinned, functional.gelu(self.hidden(thinned))], 1)), vectors
+            vectors = self.word_norm(states[firsts] + states[lasts])
+            thinned = functional.dropout(vectors, DROPOUT, self.training)
+            outputs = self.output(torch.cat([thinned, functional.gelu(self.hidden(thinned))], 1))
+        return outputs.float(), vectors

@@ -97,6 +97,7 @@ class Mentions:
         mail = Correspondence(parse, candidates)
         turns = mail.turns or find_turns(parse, candidates)
         quotes, holder = [*turns, *find_quotes(parse, candidates)], np.full(len(parse), -1)
+        self.quotes = [(quote, candidates[quote.speaker] if quote.speaker >= 0 else None) for quote in quotes]
         for number, quote in enumerate(quotes):
             holder[quote.start : quote.end] = number
         self.quote = holder[self.head]

@@ -11,9 +11,11 @@ from samewho.chains.merging import Linked
 from samewho.chains.models import ChainModel
 from samewho.chains.named import NamedChains, name_within
 from samewho.chains.schemes import Scheme
+from samewho.chains.speakers import speech_of
 from samewho.core import Mention, Span
+from samewho.core.speech import Speech
 from samewho.core.summary import Chain
-from samewho.language.candidates import find_candidates
+from samewho.language.candidates import Candidate, find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
 from samewho.language.proper_names import ProperName
@@ -25,6 +27,7 @@ class Resolved:
 
     mentions: list[Mention]
     chains: list[Chain]
+    speech: Sequence[Speech] = ()
 
 
 def resolve_chains(
@@ -45,7 +48,7 @@ def resolve_chains(
     if given is None:
         mentions = mentions.take(linking.detect(mentions, model.detector))
         if not len(mentions):
-            return Resolved([], [])
+            return Resolved([], [], speech_of(parse, mentions.quotes, {}))
     if link is None:
         linked = linking.link(mentions, model.ranker, model.pooling)
     else:
@@ -69,6 +72,7 @@ def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], giv
         members[linked.chains[n]].append(n)
     named, found, reported = NamedChains(mentions, settled), [], []
     names: dict[ProperName, Chain] = {}
+    of_candidate: dict[Candidate, Mention] = {}
     for number, group in enumerate(members.values()):
         offsets = {n: (given[n].start, given[n].end) if given else _offsets(mentions, n, settled[n]) for n in group}
         chain = named.chain(number, min(offsets.values())[0], group)
@@ -90,6 +94,7 @@ def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], giv
                 chance=chance if antecedent in offsets else None,
             )
             reported.append(mention)
+            of_candidate[candidate] = mention
             if name and chain:
                 names[name] = chain
     if not given:
@@ -102,7 +107,8 @@ def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], giv
             reported.append(Mention(start=start, end=end, kind="name", type=like.type, name_span=span, chain=number))
             own, at = {parse.text(first, last): 1}, (parse.sentences[first],)
             found.append(Chain(number=number, start=start, names=own, type=like.type, team=like.team, sentences=at))
-    return Resolved(sorted(reported, key=lambda mention: (mention.start, -mention.end)), found)
+    reported.sort(key=lambda mention: (mention.start, -mention.end))
+    return Resolved(reported, found, speech_of(parse, mentions.quotes, of_candidate))
 
 
 def _offsets(mentions: Mentions, n: int, span: Span) -> Span:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from samewho.core.account import account, cause_of
 from samewho.core.decisions import Decision
 from samewho.core.display import as_html
+from samewho.core.speech import Speech
 from samewho.core.summary import Context
 from samewho.core.text import Document, EntityType, Mention
 
@@ -37,6 +38,7 @@ class Analysis:
 
     document: Document
     context: Context
+    speech: Sequence[Speech] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +49,7 @@ class Entity:
         id: It lasts as the corpus grows, and after a merge it leads to the entity that took its place.
         name: The one that most documents give in full, unless a person chose another.
         type: "PER", "ORG", "LOC" or "MISC".
+        label: The type that came with its names, such as "DRUG", where that is none of ours. Otherwise None.
         aliases: Every spelling, the commonest first.
         keyphrases: What it is known for: the descriptions on which its documents agree.
         addresses: A person's own e-mail addresses, the commonest first.
@@ -65,6 +68,7 @@ class Entity:
     id: str
     name: str
     type: EntityType
+    label: str | None = None
     aliases: tuple[str, ...] = ()
     keyphrases: tuple[str, ...] = ()
     addresses: tuple[str, ...] = ()

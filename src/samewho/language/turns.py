@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
-from samewho.language.quotes import Quote
+from samewho.language.quotes import BY_LABEL, Quote
 from samewho.lexicon.nouns import noun
 
 # With its time stamp, and an office or a party in brackets, a label has at most this many tokens.
@@ -23,12 +23,12 @@ def find_turns(parse: Parse, candidates: Sequence[Candidate]) -> list[Quote]:
     by_head = {c.head: n for n, c in enumerate(candidates) if not (c.nested or c.coordinated or c.pronoun)}
     openings = [token for token, own in enumerate(parse.paragraphs) if not token or own != parse.paragraphs[token - 1]]
     labelled = [
-        (first, Quote(start, last, speaker))
+        (first, Quote(start, last, speaker, BY_LABEL))
         for first, last in pairwise([*openings, len(parse)])
         for start, speaker in _label(parse, first, last, candidates, by_head)
     ]
     if len(labelled) < _LEAST_TURNS:
-        return [turn for _, turn in labelled]
+        return [replace(turn, chance=0.0) for _, turn in labelled]
     ends = [*(first for first, _ in labelled[1:]), labelled[-1][1].end]
     return [replace(turn, end=end) for (_, turn), end in zip(labelled, ends, strict=True)]
 

@@ -2,6 +2,17 @@
 
 from samewho.lexicon.grammar import Lexicon, Pronoun, table, words
 
+
+def _inflected(verbs: str) -> frozenset[str]:
+    """By the regular endings. A form that no verb has, such as "sayed", does no harm."""
+    return frozenset(
+        form
+        for verb in verbs.split()
+        for stem in (verb.removesuffix("e"), verb[:-1] + "i")
+        for form in (verb, f"{verb}s", f"{stem}es", f"{stem}ed", f"{stem}ing")
+    )
+
+
 ENGLISH = Lexicon(
     lang="en",
     stop_words=words(
@@ -66,13 +77,15 @@ ENGLISH = Lexicon(
             "male",
         ),
     },
-    speech_verbs=words(
-        """add added adds admitted admits agreed announced answered argued argues ask asked asks began called claimed
-        claims commented complained concluded continued continues cried declared demanded exclaimed explained explains
-        inquired insisted insists murmured muttered noted notes observed protested recalled recalls remarked repeated
-        replied replies reported responded retorted returned said say saying says screamed shouted sighed stated states
-        suggested tell telling tells thought told tweeted urged warned warns whispered write writes wrote yelled"""
-    ),
+    speech_verbs=_inflected(
+        """accuse acknowledge add admit agree allege announce answer argue ask assert blast boast brand call caution
+        claim comment complain concede conclude condemn confess confirm continue criticise criticize cry declare demand
+        denounce deny describe dismiss dub emphasise emphasize exclaim explain hail inquire insist joke label lament
+        maintain murmur mutter note observe pledge post praise predict promise protest quip reason recall reiterate
+        remark repeat reply report respond retort reveal say scream shout sigh state stress suggest tell term testify
+        tweet urge vow warn whisper write yell"""
+    )
+    | words("admitted admitting began dubbed labelled quipped returned said thought told wrote written"),
     hearst_patterns=frozenset({"such as", "including", "especially", "like", "and other", "or other", "known as"}),
     plural_endings=(("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "fe"), ("ves", "f"), ("ren", "")),
     calendar=words(

@@ -2,6 +2,18 @@
 
 from samewho.lexicon.grammar import Lexicon, Pronoun, table, words
 
+_ENDINGS = {
+    "a": "ar a an ó aron aba ado ando",
+    "e": "er e en ió ieron ía ido iendo",
+    "i": "ir e en ió ieron ía ido iendo",
+}
+
+
+def _inflected(verbs: str) -> frozenset[str]:
+    """The third persons and the forms without a person, by the regular endings."""
+    return frozenset(verb[:-2] + ending for verb in verbs.split() for ending in _ENDINGS[verb[-2]].split())
+
+
 SPANISH = Lexicon(
     lang="es",
     stop_words=words(
@@ -54,13 +66,19 @@ SPANISH = Lexicon(
         **dict.fromkeys(words("actriz alcaldesa doña esposa hermana hija madre mujer reina señora viuda"), "female"),
         **dict.fromkeys(words("don esposo hermano hijo hombre marido padre papa rey señor viudo"), "male"),
     },
-    speech_verbs=words(
-        """aclaró admite admitió advierte advirtió afirma afirmó agrega agregó anunció apunta apuntó argumentó asegura
-        aseguró aseveró añade añadió comenta comentó concluye concluyó confesó confiesa consideró contestó contó cuenta
-        declara declaró denunció destaca destacó dice dijo escribe escribió exclamó explica explicó expresó gritó indica
-        indicó informó insiste insistió lamentó manifestó matizó murmuró opina opinó precisó preguntó recalcó reconoce
-        reconoció recordó recuerda reiteró relató replicó resaltó responde respondió sentenció señala señaló sostiene
-        sostuvo subraya subrayó"""
+    speech_verbs=_inflected(
+        """aclarar acotar acusar admitir advertir afirmar agregar alegar alertar anunciar añadir apostillar apuntar
+        argumentar asegurar aseverar avisar bromear calificar comentar concluir confesar confirmar considerar contar
+        contestar continuar criticar declarar defender definir denunciar describir destacar detallar enfatizar escribir
+        estimar exclamar exigir explicar expresar gritar indicar informar insistir ironizar lamentar manifestar matizar
+        mencionar murmurar narrar opinar precisar preguntar proclamar prometer publicar puntualizar recalcar reclamar
+        reconocer recordar reiterar relatar remarcar rematar replicar reprochar resaltar responder resumir revelar
+        sentenciar señalar subrayar susurrar tachar tildar tuitear zanjar"""
+    )
+    | words(
+        """advierte advirtió concluye concluyó confiesa continúa cuenta decía decir defiende dice dicen dicho diciendo
+        dije dijeron dijo escrito expone expuso manifiesta mantiene mantuvo pide pidió pedido propuso prosiguió recuerda
+        refiere refirió repite repitió sostiene sostenido sostuvo sugiere sugirió"""
     ),
     hearst_patterns=frozenset({"como", "tales como", "incluido", "especialmente", "y otros", "y otras", "entre ellos"}),
     plural_endings=(("s", ""), ("es", ""), ("ces", "z"), ("ones", "ón"), ("eses", "és"), ("anes", "án")),

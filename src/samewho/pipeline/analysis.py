@@ -103,4 +103,4 @@ class Analyser:
             summaries += nameless_groups(document.id, parse, resolved.mentions)
             summaries.sort(key=lambda summary: (summary.start, summary.name))
         context = Context(parse.terms, summaries)
-        return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context)
+        return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context, resolved.speech)

@@ -29,7 +29,7 @@ _OPTIONS = {"models": "model", "crocs": "entities"}
 # A file is known by its size and this many bytes from each end, so that it can be moved or copied.
 _FINGERPRINT_BYTES = 1 << 20
 # Raise this when a change to the code, with the same weights, gives documents another analysis.
-RULES = 2
+RULES = 3
 _SHIPPED = (("language", "onnx"), ("chains", "npz"))
 _OTHER_ANALYSES = {
     "shipped": "samewho's models have changed",

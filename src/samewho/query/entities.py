@@ -24,11 +24,13 @@ _MOST_SHOWN = 5
 
 
 def _entity(store: Store, row: tuple[Any, ...]) -> Entity:
-    id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, decisions, addresses = row
+    id, name, type, aliases, keyphrases, kb_id, description, document_count, mention_count, *rest = row
+    decisions, addresses, label = rest
     return Entity(
         id=id,
         name=name,
         type=type,
+        label=label,
         aliases=tuple(json.loads(aliases)),
         keyphrases=tuple(json.loads(keyphrases)),
         addresses=tuple(json.loads(addresses)),

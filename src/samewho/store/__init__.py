@@ -13,6 +13,8 @@ from samewho.store.entities import Entities
 from samewho.store.holdings import Holdings
 from samewho.store.mentions import MentionRows
 from samewho.store.names import Names
+from samewho.store.passages import PassageIndex
+from samewho.store.quotations import Quotations
 from samewho.store.scans import Scans
 from samewho.store.versions import Versions
 
@@ -24,12 +26,16 @@ class Store(Database):
         self.versions = Versions(self)
         self.decisions = Decisions(self)
         self.mentions = MentionRows(self)
+        self.quotations = Quotations(self)
         self.holdings = Holdings(self)
         self.names = Names(self)
         self.addresses = Addresses(self)
         self.scans = Scans(self)
         self.clusters = Clusters(self)
         self.entities = Entities(self)
+
+    def _complete_migration(self) -> None:
+        PassageIndex(self).add_missing()
 
     def recall(self, key: str, default: Any = None) -> Any:
         value = self.value("SELECT value FROM meta WHERE key = ?", key)

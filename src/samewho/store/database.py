@@ -138,8 +138,12 @@ class Database:
             for script in self._migrations[self._version() :]:
                 for statement in _statements(script):
                     self.execute(statement)
+            self._complete_migration()
             self.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             self.execute(f"PRAGMA user_version = {len(self._migrations)}")
+
+    def _complete_migration(self) -> None:
+        """Whatever SQL cannot do, in the same transaction."""
 
     def _not_a_store(self) -> StoreError:
         return StoreError(f"{self.name} is not a samewho store, and was left as it is; give another path")

@@ -69,7 +69,7 @@ class Entities:
 
     def put(self, entities: Collection[tuple[Entity, Iterable[str]]]) -> None:
         """Each entity comes with its aliases in the form in which they are searched."""
-        self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
+        self.db.many("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [_row(e) for e, _ in entities])
         aliases = sorted((alias, e.id) for e, folded in entities for alias in folded)
         self.db.many("INSERT OR IGNORE INTO aliases VALUES (?, ?)", aliases)
 
@@ -78,4 +78,4 @@ def _row(e: Entity) -> tuple[Any, ...]:
     aliases, keyphrases, addresses = (json.dumps(x, ensure_ascii=False) for x in (e.aliases, e.keyphrases, e.addresses))
     decisions = listed(decision.number for decision in e.decisions) if e.decisions else None
     counts = e.document_count, e.mention_count
-    return e.id, e.name, e.type, aliases, keyphrases, e.kb_id, e.description, *counts, decisions, addresses
+    return e.id, e.name, e.type, aliases, keyphrases, e.kb_id, e.description, *counts, decisions, addresses, e.label

@@ -1,13 +1,14 @@
 """Summaries and contexts as they are stored. Workers pack and unpack them, so the one writer only moves strings."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from samewho.core import Analysis, Document, EntityType, Kind, Mention, Span
+from samewho.core.speech import Speech
 from samewho.core.summary import Link, Member, Neighbour, Neighbours, Passage, Summary
 
 
@@ -84,6 +85,7 @@ class PackedAnalysis:
     place: str | None = None
     # The mentions that came with the document, as JSON.
     given: str | None = None
+    speech: Sequence[Speech] = ()
 
     def for_copy(self, document: Document) -> "PackedAnalysis":
         """The same analysis, for another document with the same text."""
@@ -98,14 +100,15 @@ def metadata_json(document: Document) -> str:
 def analysis_to_json(a: PackedAnalysis) -> str:
     d = a.document
     document = d.id, d.text, d.lang, d.source, metadata_json(d)
-    return _json([document, a.mentions, a.summaries, a.terms, a.named, a.place, a.given])
+    return _json([document, a.mentions, a.summaries, a.terms, a.named, a.place, a.given, a.speech])
 
 
 def analysis_from_json(packed: str) -> PackedAnalysis:
-    (id, text, lang, source, metadata), mentions, summaries, *rest = json.loads(packed)
+    """Version 1 of the store kept no speech."""
+    (id, text, lang, source, metadata), mentions, summaries, terms, named, place, given, *rest = json.loads(packed)
     document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
-    rows = list(map(MentionRow._make, mentions))
-    return PackedAnalysis(document, rows, list(map(PackedSummary._make, summaries)), *rest)
+    rows, speech = list(map(MentionRow._make, mentions)), [Speech(*row) for rows in rest for row in rows]
+    return PackedAnalysis(document, rows, list(map(PackedSummary._make, summaries)), terms, named, place, given, speech)
 
 
 def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAnalysis:
@@ -118,6 +121,7 @@ def pack_analysis(analysis: Analysis, key_of: Callable[[str], str]) -> PackedAna
         [PackedSummary(s.start, key_of(s.name), s.name, s.type, pack_summary(s)) for s in context.summaries],
         "\n".join(map(" ".join, context.sentences)),
         _json([_as_neighbour(summary) for summary in (*context.summaries, *context.bystanders)]),
+        speech=analysis.speech,
     )
 
 

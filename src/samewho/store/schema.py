@@ -171,6 +171,43 @@ MIGRATIONS = (
 
     CREATE TABLE ocr_pages (sha256 TEXT, page INTEGER, text TEXT NOT NULL, PRIMARY KEY (sha256, page));
     CREATE INDEX summaries_by_ocr ON summaries (name) WHERE instr(data, '"by_ocr":true');
+
+    CREATE TABLE passages (
+        number INTEGER PRIMARY KEY,
+        document INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        "end" INTEGER NOT NULL,
+        digest INTEGER
+    );
+    CREATE INDEX passages_by_document ON passages (document, start);
+    CREATE VIRTUAL TABLE words USING fts5(text, content = '', tokenize = 'unicode61 remove_diacritics 2');
+    CREATE TABLE sightings (
+        passage INTEGER,
+        summary INTEGER,
+        mentions INTEGER NOT NULL,
+        free INTEGER NOT NULL,
+        PRIMARY KEY (passage, summary)
+    ) WITHOUT ROWID;
+    CREATE INDEX sightings_by_summary ON sightings (summary, free, mentions);
+
+    CREATE TABLE quotations (
+        document INTEGER NOT NULL,
+        start INTEGER NOT NULL,
+        "end" INTEGER NOT NULL,
+        speaker_start INTEGER,
+        speaker_end INTEGER,
+        confidence REAL NOT NULL,
+        summary INTEGER,
+        assigned INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (document, start, "end")
+    ) WITHOUT ROWID;
+    CREATE INDEX quotations_by_summary ON quotations (summary) WHERE summary IS NOT NULL;
+    CREATE TABLE unquoted (document INTEGER PRIMARY KEY);
+    INSERT INTO unquoted SELECT number FROM documents;
+
+    CREATE TABLE verdicts (decision INTEGER PRIMARY KEY, party TEXT NOT NULL);
+
+    ALTER TABLE entities ADD COLUMN label TEXT;
     """,
 )
 VERSION = len(MIGRATIONS)

@@ -18,6 +18,8 @@ from samewho.store.packing import (
     analysis_to_json,
     metadata_json,
 )
+from samewho.store.passages import PassageIndex
+from samewho.store.quotations import Quotations
 from samewho.store.scans import Scans
 
 # The place of a record whose own id another file's record has too: this, and then that id.
@@ -68,6 +70,7 @@ class Versions:
 
     def __init__(self, database: Database) -> None:
         self.db, self._mentions, self._scans = database, MentionRows(database), Scans(database)
+        self._passages, self._quotations = PassageIndex(database), Quotations(database)
 
     def latest(self, id: str) -> Version | None:
         sql = """SELECT source, digest, lang, metadata FROM revisions WHERE id = ?1
@@ -161,7 +164,8 @@ class Versions:
         places: dict[int | None, int] = {summary: n for n, summary in enumerate(summaries)}
         mentions = [row._replace(summary=places.get(row.summary)) for row in rows]
         document = Document(id=id, text=text, lang=lang, source=source, metadata=json.loads(metadata))
-        return PackedAnalysis(document, mentions, list(summaries.values()), terms, named, place, given)
+        speech = self._quotations.of(number)
+        return PackedAnalysis(document, mentions, list(summaries.values()), terms, named, place, given, speech)
 
     def _edition(self, number: int) -> Edition:
         sql = """SELECT s.number, start, key, s.spelling, s.type, coalesce(found, data) FROM summaries s
@@ -206,6 +210,7 @@ class Versions:
             number = self.db.value("SELECT number FROM documents WHERE id = ?", id)
             self._scans.forget(number)
             self._clear(number, frequencies, holdings=True)
+        self._passages.purge()
         self._count(frequencies)
 
     def _count(self, frequencies: Counter[str]) -> None:
@@ -233,14 +238,17 @@ class Versions:
             WHERE document = ? AND instr(data, '"addresses":')"""
         db.execute(sql, number)
         summaries = db.column(f"SELECT number {_FOUND} ORDER BY number", number)
-        rows = (m if m.summary is None else m._replace(summary=summaries[m.summary]) for m in a.mentions)
+        rows = [m if m.summary is None else m._replace(summary=summaries[m.summary]) for m in a.mentions]
+        self._passages.add(number, d.text, d.metadata)
+        self._quotations.insert(number, a.speech)
         self._mentions.insert(number, rows)
 
     def _clear(self, number: int, frequencies: Counter[str], *, holdings: bool = False) -> None:
         """The summaries that decisions made outlast a revision, and go only with `holdings`."""
         db, own = self.db, "SELECT number FROM summaries WHERE document = ?1" if holdings else f"SELECT number {_FOUND}"
         frequencies.subtract(set(db.value("SELECT terms FROM contexts WHERE document = ?", number).split()))
-        tables = "mentions", "found_mentions", "contexts", *(["holdings"] if holdings else [])
+        self._passages.drop(number)
+        tables = "mentions", "found_mentions", "contexts", "quotations", "unquoted", *(["holdings"] * holdings)
         for sql in (
             f"INSERT OR IGNORE INTO pending_names SELECT name {_FOUND}",
             f"INSERT OR IGNORE INTO pending_entities SELECT entity FROM members WHERE summary IN ({own})",

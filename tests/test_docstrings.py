@@ -19,7 +19,7 @@ def public():
     for name in samewho.__all__:
         value = getattr(samewho, name)
         yield pytest.param(value, id=name)
-        for own, member in vars(value).items() if inspect.isclass(value) else ():
+        for own, member in inspect.getmembers(value) if inspect.isclass(value) else ():
             if not own.startswith("_") and (inspect.isfunction(member) or isinstance(member, property)):
                 yield pytest.param(member, id=f"{name}.{own}")
 

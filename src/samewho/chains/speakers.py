@@ -43,7 +43,9 @@ def _is_spoken(parse: Parse, quote: Quote) -> bool:
     introduced = parse.opens_sentence(quote.marked[0])
     # In the middle of a sentence, speech needs no capital: su libro "Cuando la luna cambie".
     capital = parse.words[quote.start].istitle() and parse.words[quote.start] != "I"
-    titled |= capital and not (introduced or ended or parse.words[quote.marked[0] - 1] == "," or len(words) > _LONGEST_TITLE)
+    titled |= capital and not (
+        introduced or ended or parse.words[quote.marked[0] - 1] == "," or len(words) > _LONGEST_TITLE
+    )
     if not words or (titled and not (introduced and (ended or len(words) >= _LEAST_WORDS))):
         return False
     has_a_verb = any(parse.pos[token] in ("VERB", "AUX") for token in words)

@@ -7,7 +7,22 @@ from typing import Annotated
 
 import typer
 
-from samewho.cli import browse, corrections, explain, export, kb, match, namesakes, resolve, score, serve, train, tune
+from samewho.cli import (
+    ask,
+    browse,
+    corrections,
+    explain,
+    export,
+    kb,
+    match,
+    namesakes,
+    resolve,
+    score,
+    screen,
+    serve,
+    train,
+    tune,
+)
 from samewho.core import SamewhoError
 
 app = typer.Typer(
@@ -21,6 +36,10 @@ for command in (
     resolve.resolve,
     browse.entities,
     browse.show,
+    ask.search,
+    ask.quotes,
+    ask.related,
+    screen.screen,
     explain.explain,
     serve.serve,
     export.export,

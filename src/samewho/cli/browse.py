@@ -25,7 +25,7 @@ PASSAGES = 3
 def entities(
     store: StorePath,
     type: Annotated[str | None, typer.Option(help="PER, ORG, LOC or MISC.")] = None,
-    search: Annotated[str | None, typer.Option(help="Part of any alias. Case and accents are ignored.")] = None,
+    search: Annotated[str | None, typer.Option(help="A name, a part of one, or a misspelling.")] = None,
     limit: Annotated[
         int | None, typer.Option(min=0, help=f"The most to list; 0 for all. [default: {ROWS}, and all with --json]")
     ] = None,

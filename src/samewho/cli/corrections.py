@@ -71,7 +71,7 @@ def assign(
     place: Annotated[
         str,
         typer.Argument(
-            metavar="DOC:OFFSET", help="A mention, as `show --all` lists it. DOC:START-END marks a missed name."
+            metavar="DOC:OFFSET", help="A mention or a quotation, as it is listed. DOC:START-END marks a missed name."
         ),
     ],
     entity: Annotated[

@@ -65,8 +65,9 @@ def build(
 ) -> None:
     """Build one index from any mix of sources.
 
-    A source is a Wikidata JSON dump; YAGO, DBpedia or Freebase as N-Triples or Turtle; or your own CSV, TSV or JSON
-    Lines, with a column "name" and optionally id, aliases, type, description, categories, titles, gender, popularity.
+    A source is a Wikidata JSON dump; YAGO, DBpedia or Freebase as N-Triples or Turtle; a list of sanctions from OFAC,
+    the UN, the UK, the EU or OpenSanctions; FollowTheMoney; a name a line; or your own CSV, TSV or JSON Lines,
+    with a column "name" and optionally id, aliases, type, description, categories, titles, gender, popularity.
     """
     from samewho.knowledge.build import Filters, build_index
     from samewho.read.decoding import text_stream

@@ -5,11 +5,13 @@ from typing import Literal, NamedTuple
 
 from samewho.core.text import EntityType
 
-DecisionKind = Literal["merge", "split", "rename", "reject", "assign", "retype"]
+DecisionKind = Literal["merge", "split", "rename", "reject", "assign", "retype", "confirm", "dismiss"]
 Destination = Literal["entity", "new", "nobody"]
 
 # These say how an entity is shown, and move no mention.
 DESCRIBING = ("rename", "retype")
+# These judge a hit for a listed party, and change no entity.
+VERDICTS = ("confirm", "dismiss")
 # These bind the summaries that they attach to, together or apart.
 BINDING = ("merge", "split", "reject")
 # The sides of an assignment: the entity that the mentions went to, the mentions, and what they were taken from.
@@ -27,7 +29,7 @@ class Decision:
     author: str
     time: str
     note: str | None = None
-    # The new name, in a renaming.
+    # The new name, in a renaming, and the listed one in a verdict.
     name: str | None = None
     # The earlier decisions that it contradicts. The later one holds.
     overrides: tuple[int, ...] = ()

@@ -23,6 +23,8 @@ class Assignment(NamedTuple):
     entity: Entity | None
     # The other entities of that part of the document, those of its type first, and then the nearest.
     nearby: list[Entity]
+    # Whether the words are a quotation, whose speaker is to be assigned.
+    quotation: bool = False
 
     @property
     def type(self) -> EntityType:
@@ -34,9 +36,12 @@ def assignment_at(store: Store, id: str, start: int, end: int) -> Assignment:
     document, place = part_at(store, id, start).document, f"{id}:{start}-{end}"
     selection = select(store, place, chain=False)
     [row] = selection.mentions
-    words = document.text[row.start : row.end]
-    marked = Mention(start=row.start, end=row.end, kind="name", document=id, text=words)
-    mention = next((m for m in document.mentions if (m.start, m.end) == (row.start, row.end)), marked)
+    speakers = store.quotations.speakers_at(selection.document, start, end)
+    low, high = (start, end) if speakers else (row.start, row.end)
+    marked = Mention(start=low, end=high, kind="name", document=id, text=document.text[low:high])
+    mention = next((m for m in document.mentions if (m.start, m.end) == (low, high)), marked)
+    if speakers:
+        mention = replace(marked, type="PER", entity=store.entities.holding(speakers[0]) or None)
     by_distance = sorted(document.mentions, key=lambda other: abs(other.start - row.start))
     ids = dict.fromkeys(m.entity for m in by_distance if m.entity and m.entity != mention.entity)
     return Assignment(
@@ -46,4 +51,5 @@ def assignment_at(store: Store, id: str, start: int, end: int) -> Assignment:
         chain=[document.text[each.start : each.end] for each in select(store, place, chain=True).mentions],
         entity=entities.get(store, mention.entity),
         nearby=sorted((entities.by_id(store, each) for each in ids), key=lambda each: each.type != mention.type),
+        quotation=bool(speakers),
     )

@@ -4,14 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from samewho.core import ChangedError, Entity, InputError, NotFoundError
-from samewho.core.decisions import Decision
+from samewho.core.decisions import VERDICTS, Decision
+from samewho.core.findings import Verdict
 from samewho.corpus.corpus import Corpus
 from samewho.corpus.review import answer
 from samewho.query import entities as query_entities
 from samewho.query import review, states
 from samewho.store import Store
 
-ACTIONS = ("merge", "split", "assign", "rename", "retype", "reject", "same", "different", "undo")
+ACTIONS = ("merge", "split", "assign", "rename", "retype", "reject", "same", "different", "confirm", "dismiss", "undo")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +30,8 @@ class Correction:
     new: bool = False
     nobody: bool = False
     question: str = ""
+    # The key of the hit that a verdict is about. `name` is then the listed party's.
+    hit: str = ""
     decision: int | None = None
     author: str | None = None
     note: str | None = None
@@ -47,8 +50,22 @@ def make(store: Store, correction: Correction) -> Decision:
             return Corpus(store).undo(correction.decision, author=correction.author)
         if correction.action in ("same", "different"):
             return answer(store, correction.question, correction.action == "same", correction.author, correction.note)
+        if correction.action in VERDICTS:
+            return _judge(store, correction)
         _decide(Corpus(store), correction, [query_entities.by_id(store, id) for id in correction.entities])
         return store.decisions.get([store.decisions.next_number() - 1])[0]
+
+
+def _judge(store: Store, correction: Correction) -> Decision:
+    from samewho.pipeline.corrections import Corrector, correcting
+
+    party, _, id = correction.hit.partition("-")
+    if not (party.isalnum() and id and correction.name.strip()):
+        raise InputError('a verdict needs a hit\'s key in "hit", and the listed party\'s name in "name"')
+    verdict: Verdict = "confirm" if correction.action == "confirm" else "dismiss"
+    with correcting(store):
+        corrector = Corrector(store, correction.author, correction.note)
+        return corrector.judge(query_entities.by_id(store, id), verdict, party, correction.name)
 
 
 def _check(store: Store, correction: Correction, seen: Collection[str]) -> None:

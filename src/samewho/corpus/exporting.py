@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, get_args
 
 from samewho.core import Document, Entity, InputError
+from samewho.core.decisions import VERDICTS
 from samewho.export import ExportTable, conll, graph, tables
 from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
@@ -76,14 +77,16 @@ def _html(request: Request) -> Iterator[str]:
 
     store, everyone = request.store, entities.search(request.store)
     places = {number: place for place, number in enumerate(documents.numbers(store), 1)}
-    placed = ((e, [places[number] for number in documents.numbers_of_entity(store, e.id)]) for e in everyone)
+    placed = [(e, [places[number] for number in documents.numbers_of_entity(store, e.id)]) for e in everyone]
+    titles = [heading.title or heading.id for heading in documents.headings(store, list(places))]
     title = store.path.stem if store.path else "these documents"
     corrections = [
         (d, [entity for entity in entities.of_decision(store, d.number) if d in entity.decisions])
         for d in decisions.in_force(store)
-        if not d.lost
+        # Who was screened, and against what, is not for sending.
+        if not d.lost and d.kind not in VERDICTS
     ]
-    return report(Contents(title, len(everyone), len(places), placed, _with_names(store), corrections))
+    return report(Contents(title, placed, titles, _with_names(store), corrections))
 
 
 Writer = Callable[[Request, IO[bytes]], None]

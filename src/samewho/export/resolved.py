@@ -24,6 +24,6 @@ def resolved_text(document: Document, names: Mapping[str, str] | None = None, *,
     untouched = set() if quoted else quoted_words(draft)
     for mention in pronouns:
         at = draft.word_at(mention.start)
-        if mention.chain in known and at not in untouched and draft.within_word(mention, at):
+        if mention.chain in known and at not in untouched and draft.is_word(at) and draft.within_word(mention, at):
             _REWRITERS[document.lang or "en"](draft, at, mention, known[mention.chain])
     return draft.render()

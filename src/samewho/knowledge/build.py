@@ -135,9 +135,7 @@ def _stage(
                 for key in each.record.identifiers()
             )
             db.executemany("INSERT INTO identifier VALUES (?, ?, ?, ?)", keys)
-    if not source.read:
-        cause = f"every line is malformed ({source.examples[0]})" if source.malformed else "it holds no records"
-        raise InputError(f"cannot use {source.path}: {cause}; see the formats in `samewho kb build --help`")
+    source.require_records()
 
 
 def _text(text: str) -> str:

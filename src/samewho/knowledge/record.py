@@ -51,6 +51,8 @@ class Record:
     # By language: the usual name, and the other names.
     names: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, list[str]] = field(default_factory=dict)
+    # Those that a watch list marks as too vague to go by: a nickname, or a lone surname.
+    weak_aliases: list[str] = field(default_factory=list)
     type: EntityType | None = None
     # Classes and occupations, and offices held.
     categories: list[str] = field(default_factory=list)
@@ -84,6 +86,7 @@ class Record:
                 self.aliases[lang] = unique([*self.aliases.get(lang, ()), name])
         for lang, aliases in other.aliases.items():
             self.aliases[lang] = unique([*self.aliases.get(lang, ()), *aliases])
+        self.weak_aliases = unique(self.weak_aliases + other.weak_aliases)
         self.categories = unique(self.categories + other.categories)
         self.titles = unique(self.titles + other.titles)
         self.same_as = unique(self.same_as + other.same_as + ([other.id] if other.id != self.id else []))

@@ -57,7 +57,9 @@ def _mark(parse: Parse, token: int, first: int) -> tuple[str, bool | None]:
     before, after = _spaced(parse, token), _spaced(parse, token + 1)
     if token == first or (not after and (before or parse.words[token - 1] in _BEFORE_AN_OPENING)):
         return word, parse.words[token + 1 : token + 2] not in ([","], ["."])
-    return word, None if (before and parse.words[token + 1 : token + 2] not in ([","], ["."])) or (not after and parse.words[token + 1][0].isalpha()) else False
+    return word, None if (before and parse.words[token + 1 : token + 2] not in ([","], ["."])) or (
+        not after and parse.words[token + 1][0].isalpha()
+    ) else False
 
 
 def _quoted(parse: Parse, first: int, last: int, *, left_open: bool) -> Iterator[Marked]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from samewho.language.candidates import Candidate, clause
 from samewho.language.parse import Parse
@@ -14,10 +14,13 @@ _REACH = 40
 BY_LABEL, _BY_VERB, _BY_OTHER_VERB, _BY_SOURCE, _BY_NEARNESS = 0.99, 0.98, 0.9, 0.85, 0.8
 # And the share of its chance that a quotation keeps where it takes its speaker from the one beside it.
 _RUNNING, _FOLLOWING, _AFTER_REPORT, _ALTERNATING, _AFTER_ACTION = 0.99, 0.95, 0.9, 0.7, 0.7
+# So few words in marks are a term, unless a verb of speech governs them.
+_TERM, _TERMS_DEPTH = 2, 4
 # A text is a dialogue if this share of its quotations are questions or exclamations.
 _DIALOGUE = 0.25
 # The relations by which a verb shares the subject of the word above it: "he left, saying", "quoted as saying".
 _SHARING = frozenset({"conj", "xcomp", "advcl", "pcomp", "prep"})
+_PASSIVE = frozenset({"sido", "fue", "fueron"})
 _SOURCES = frozenset({"según", "according", "juicio", "palabras", "opinión"})
 
 
@@ -103,13 +106,15 @@ class _Cues:
         speaking = [token for token in near if self._speaks(token)]
         if (verb := self._reporting_verb(stretch, before, after)) is not None:
             return self._subject(verb, inverted=True), _BY_VERB if self._speaks(verb) else _BY_OTHER_VERB
-        if not (self.stands_alone(stretch) and not before and not after):
-            for verb in (token for token in self._above(parse.root(start, end)) if token in speaking):
-                return self._subject(verb), _BY_VERB
+        if (named := self._in_a_headline(before)) >= 0:
+            return named, _BY_SOURCE
+        governors = islice(self._above(parse.root(start, end)), None if end - start > _TERM else _TERMS_DEPTH)
+        for verb in (token for token in governors if token in speaking):
+            return self._subject(verb), _BY_VERB
         for source in (token for token in near if parse.lower[token] in _SOURCES and token + 1 not in speaking):
             if (speaker := self._source(source)) >= 0:
                 return speaker, _BY_SOURCE
-        return (self._subject(speaking[0]), _BY_NEARNESS) if speaking else (-1, 0.0)
+        return (self._subject(speaking[0]), _BY_NEARNESS) if speaking and end - start > _TERM else (-1, 0.0)
 
     def subject_of_sentence(self, sentence: int) -> tuple[int, bool]:
         """That of its verb of speech, and True; or else the person who acts in it."""
@@ -163,6 +168,14 @@ class _Cues:
             return next((verb for verb in verbs if parse.pos[verb] == "VERB" or self._speaks(verb)), None)
         return None
 
+    def _in_a_headline(self, before: Sequence[int]) -> int:
+        """The person who opens a line such as: Ana Ruiz on the budget: "It is a disgrace"."""
+        parse = self._parse
+        if not before or parse.words[before[0]] != ":" or any(parse.pos[t] == "VERB" for t in before):
+            return -1
+        named = (self._heads[t] for t in reversed(before) if t in self._heads)
+        return next((n for n in islice(named, 1) if (name := self._candidates[n].name) and name.type == "PER"), -1)
+
     def _is_main(self, verb: int) -> bool:
         parse = self._parse
         return parse.deps[verb] in ("ROOT", "parataxis") or parse.heads[verb] in self._inside
@@ -184,7 +197,7 @@ class _Cues:
         for token in (verb, *self._above(verb)):
             children = [child for child in parse.children[token] if child not in self._inside]
             by_relation = {parse.deps[child]: child for child in reversed(children)}
-            if "nsubjpass" in by_relation and token == verb:
+            if token == verb and ("nsubjpass" in by_relation or any(parse.lower[c] in _PASSIVE for c in children)):
                 agents = parse.children[by_relation["agent"]] if "agent" in by_relation else []
                 return self._heads.get(agents[0], -1) if agents else -1
             # The parser may take "said Smith" for a verb and its object.

@@ -8,7 +8,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from samewho.core import TYPES, Entity, EntityType, InputError, Mention, NotFoundError, StoreError
-from samewho.core.decisions import BINDING, DESCRIBING, MOVED, SOURCE, Constraint, Decision, DecisionKind, Destination
+from samewho.core.decisions import (
+    BINDING,
+    DESCRIBING,
+    MOVED,
+    SOURCE,
+    VERDICTS,
+    Constraint,
+    Decision,
+    DecisionKind,
+    Destination,
+)
+from samewho.core.findings import Verdict
 from samewho.entities.clustering import spread
 from samewho.entities.constraints import contradicted
 from samewho.pipeline.clustering import update_entities
@@ -205,6 +216,14 @@ class Corrector:
         summaries = self.store.entities.summaries_of(entity.id)
         return self._decide("reject", f"mark {_titled(entity)} as not an entity", [summaries])
 
+    def judge(self, entity: Entity, verdict: Verdict, party: str, listed_name: str) -> Decision:
+        """Of a hit. It attaches to the entity's mentions, so it lasts whatever becomes of the entity's id."""
+        name = storable(listed_name)[:LONGEST_NAME]
+        number = self._record(verdict, f"{verdict} {_titled(entity)} as a hit for {name}", name=name)
+        self.store.decisions.attach(number, [self.store.entities.summaries_of(entity.id)], ())
+        self.store.decisions.mark_as_verdict(number, party)
+        return self.store.decisions.get([number])[0]
+
     def undo(self, number: int | None) -> Decision:
         """By default, the last decision that is in force."""
         decisions = self.store.decisions
@@ -235,7 +254,7 @@ class Corrector:
 
     def _built_on(self, decision: Decision) -> list[int]:
         """The later decisions in force that move the same mentions, or send others to them."""
-        if decision.kind in DESCRIBING:
+        if decision.kind in (*DESCRIBING, *VERDICTS):
             return []
         assignment = decision.kind == "assign"
         own = self.store.decisions.earlier_ids(decision.number, MOVED if assignment else None).keys()

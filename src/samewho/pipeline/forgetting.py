@@ -15,7 +15,8 @@ from samewho.store.packing import unpack_summary
 REMOVED = "[removed]"
 # How a description names an entity: after the words that lead to it, and before its id.
 _TITLE = re.compile(
-    r"(^(?:merge|rename|retype|mark|keep|(?:split|confirm) \d+ documents? (?:from|in)|assign .*?[)\]] to) "
+    r"(^(?:merge|rename|retype|mark|keep|(?:split|confirm) \d+ documents? (?:from|in)|confirm|dismiss"
+    r"|assign .*?[)\]] to) "
     r"|(?<=\]) (?:and|apart from) )(.*?)( \[e[a-z2-7]{8}\])",
     re.DOTALL,
 )

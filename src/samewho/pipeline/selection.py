@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from samewho.core import InputError, Mention, NotFoundError
+from samewho.core.speech import Speech
 from samewho.read.decoding import storable
 from samewho.store import Store
 from samewho.store.packing import MentionRow
@@ -53,6 +54,10 @@ def select(store: Store, place: Mention | str, *, chain: bool) -> Selection:
         raise no_document(store, parts[1])
     number = store.documents.number_of(id)
     text, rows = store.documents.bare(number).text, store.mentions.shown(number)
+    if not isinstance(place, Mention) and (said := _quotation(store, number, int(parts[2]), parts[3], rows)):
+        unspoken = MentionRow(*said.opening, "zero", "PER", chain=-1)
+        row = next((row for row in rows if row[:3] == unspoken[:3]), unspoken)
+        return Selection(number, [row], row not in rows, f"the quotation ({id}:{row.start})")
     if isinstance(place, Mention):
         row = _same(place, text, rows)
     elif parts[3]:
@@ -64,6 +69,13 @@ def select(store: Store, place: Mention | str, *, chain: bool) -> Selection:
     mates = [other for other in rows if chain and other.chain == row.chain and other[:2] != row[:2]]
     label = f"the chain of {label}" if mates else label
     return Selection(number, sorted([row, *mates], key=lambda each: each.start), row not in rows, label)
+
+
+def _quotation(store: Store, document: int, start: int, end: str | None, rows: list[MentionRow]) -> Speech | None:
+    """The one with this span, or that opens at an offset where no mention does. Its speaker is what is meant."""
+    taken = not end and any(row.start == start and row.end > start + 1 for row in rows)
+    found = (each for each in store.quotations.of(document) if each.start == start and each.end == int(end or each.end))
+    return None if taken else next(found, None)
 
 
 def _same(mention: Mention, text: str, rows: list[MentionRow]) -> MentionRow:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, combinations
+from itertools import chain
 from typing import NamedTuple
 
 from samewho.core import Document, Entity, Mention, Span
@@ -21,8 +21,6 @@ from samewho.store.database import AMONG, listed
 _SAMPLE = 500
 # An appearance lists this many mentions. The document itself shows them all.
 MOST_MENTIONS = 200
-# Pairs among this many companions are counted, for the graph.
-GRAPHED = 10
 
 
 class Appearance(NamedTuple):
@@ -60,10 +58,9 @@ class Appearance(NamedTuple):
 
 
 class Cooccurrences(NamedTuple):
-    """The entities that share most documents with one, and what the first few share with each other."""
+    """The entities that share most documents with one."""
 
     entities: list[tuple[Entity, int]]
-    links: dict[tuple[str, str], int]
     # The number of documents that were counted.
     sample: int
 
@@ -147,6 +144,5 @@ class Appearances:
             homes.setdefault(id, set()).add(document)
         homes.pop(self.entity.id, None)
         ids = sorted(homes, key=lambda id: (-len(homes[id]), id))[:most]
-        links = {(a, b): len(homes[a] & homes[b]) for a, b in combinations(ids[:GRAPHED], 2)}
         companions = [(entities.by_id(self._store, id), len(homes[id])) for id in ids]
-        return Cooccurrences(companions, {pair: shared for pair, shared in links.items() if shared}, len(sample))
+        return Cooccurrences(companions, len(sample))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from samewho.core import Document, NotFoundError
 from samewho.export.highlight import title_of
+from samewho.lexicon.name_words import fold
 from samewho.query import mentions
 from samewho.query.paging import Page, View
 from samewho.query.timeline import date_of
@@ -86,9 +87,15 @@ def numbers(store: Store, text: str = "") -> list[int]:
     """Of those with `text` in their id or title, in the order in which they were added."""
     if not text:
         return sorted(store.column(f"SELECT number FROM documents WHERE +number <= {SETTLED}"))
-    sql = f"""SELECT number FROM documents WHERE number <= {SETTLED} AND instr(
-        lower(id || ' ' || coalesce(json_extract({METADATA}, '$.title'), '')), lower(?)) ORDER BY number"""
-    return store.column(sql, text)
+    title = f"nullif(trim(json_extract({METADATA}, '$.title')), '')"
+    sql = f"""SELECT number, id, title, iif(title IS NULL, substr(text, 1, 300), '')
+        FROM (SELECT number, id, text, {title} AS title FROM documents WHERE number <= {SETTLED})"""
+    sought = " ".join(fold(text.removesuffix("…")).split())
+    return [
+        number
+        for number, id, title, opening in store.execute(sql)
+        if sought in fold(f"{id} {title_of({'title': title}, opening, whole=True)}")
+    ]
 
 
 def headings(store: Store, numbers: Sequence[int]) -> Iterator[Heading]:

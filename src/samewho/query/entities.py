@@ -2,15 +2,18 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from samewho.core import TYPES, Document, Entity, InputError, Mention, NotFoundError
 from samewho.lexicon.terms import searchable
 from samewho.query import documents
+from samewho.query.aliases import entities_called
 from samewho.query.paging import Page, View
 from samewho.store import Store
+from samewho.store.database import AMONG, listed
 
 ORDERS = {
     "documents": "document_count DESC, mention_count DESC, id",
@@ -127,47 +130,62 @@ def in_document(store: Store, document: Document) -> dict[str, tuple[Entity, flo
     return {id: (by_id(store, id), confidence) for id, confidence in confidences(store, document.id).items()}
 
 
-def _checked_type(type: str | None) -> str | None:
+def checked_type(type: str | None) -> str | None:
     if type is not None and type.upper() not in TYPES:
         raise InputError(f"{type.upper()!r:.40} is not a type of entity; use one of {', '.join(TYPES)}")
     return type and type.upper()
 
 
-def _where(folded: str, type: str | None) -> tuple[str, list[str]]:
-    """A clause and its values. Without any, SQLite counts the rows from an index."""
-    conditions = {"type = ?": type, "id IN (SELECT entity FROM aliases WHERE instr(folded, ?))": folded}
-    given = {condition: value for condition, value in conditions.items() if value}
-    return f"WHERE {' AND '.join(given)}" if given else "", list(given.values())
+def ranked(store: Store, text: str, order: str) -> list[tuple[str, str]]:
+    """The id and the type of each that the text finds. In the usual order, the closer names come first."""
+    found = entities_called(store, text)
+    rows = store.execute(f"SELECT id, type FROM entities WHERE id {AMONG} ORDER BY {ORDERS[order]}", listed(found))
+    return sorted(rows, key=lambda row: found[row[0]] if order == "documents" else 0)
 
 
-def _found(store: Store, folded: str, type: str | None, order: str, offset: int, limit: int) -> Iterator[Entity]:
-    where, values = _where(folded, type)
-    sql = f"SELECT id FROM entities {where} ORDER BY {ORDERS[order]} LIMIT ? OFFSET ?"
-    # As with documents, no statement stays open while the caller has an entity.
-    for id in store.column(sql, *values, limit, offset):
+def _in_order(store: Store, type: str | None, order: str, offset: int, limit: int) -> list[str]:
+    sql = f"SELECT id FROM entities WHERE type = coalesce(?, type) ORDER BY {ORDERS[order]} LIMIT ? OFFSET ?"
+    return store.column(sql, type, limit, offset)
+
+
+def _read(store: Store, ids: Iterable[str]) -> Iterator[Entity]:
+    """As with documents, no statement stays open while the caller has an entity."""
+    for id in ids:
         for row in store.execute("SELECT * FROM entities WHERE id = ?", id).fetchall():
             yield _entity(store, row)
 
 
 def search(store: Store, text: str | None = None, type: str | None = None) -> View[Entity]:
-    """Those of a type with `text` in any alias, ignoring case and accents. Those in the most documents come first."""
-    folded, type = searchable(text or ""), _checked_type(type)
-    where, values = _where(folded, type)
-    count = partial(store.value, f"SELECT count(*) FROM entities {where}", *values)
-    return View(count, partial(_found, store, folded, type, "documents"))
+    """Those of a type that `text` finds: the closest names first, and then those in the most documents."""
+    type = checked_type(type)
+    if text and text.strip():
+        ids = [id for id, own in ranked(store, text, "documents") if type in (None, own)]
+        return View(
+            ids.__len__, lambda offset, limit: _read(store, ids[offset : None if limit < 0 else offset + limit])
+        )
+    # Without a condition, SQLite counts the rows from an index.
+    count = partial(
+        store.value, f"SELECT count(*) FROM entities{' WHERE type = ?' * bool(type)}", *filter(None, [type])
+    )
+    return View(count, lambda offset, limit: _read(store, _in_order(store, type, "documents", offset, limit)))
 
 
 def search_page(
     store: Store, text: str, type: str | None, order: str, offset: int, limit: int
 ) -> tuple[Page[Entity], dict[str, int]]:
     """A page of a search in any order, and how many of each type the text finds."""
-    folded, type = searchable(text) or text.strip(), _checked_type(type)
+    type = checked_type(type)
     if order not in ORDERS:
         raise InputError(f"{order!r:.40} is not an order; use one of {', '.join(ORDERS)}")
-    where, values = _where(folded, None)
-    counts = dict(store.execute(f"SELECT type, count(*) FROM entities {where} GROUP BY type", *values).fetchall())
+    if text.strip():
+        found = ranked(store, text, order)
+        counts = dict(Counter(own for _, own in found))
+        ids = [id for id, own in found if type in (None, own)][offset : offset + limit]
+    else:
+        counts = dict(store.execute("SELECT type, count(*) FROM entities GROUP BY type").fetchall())
+        ids = _in_order(store, type, order, offset, limit)
     total = counts.get(type, 0) if type else sum(counts.values())
-    return Page(list(_found(store, folded, type, order, offset, limit)), total, offset, limit), counts
+    return Page(list(_read(store, ids)), total, offset, limit), counts
 
 
 def other_names(found: Entity, search: str) -> list[str]:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from samewho.core import Entity
 from samewho.lexicon.terms import searchable
 from samewho.query.appearances import Appearance, appearance_of, surest_summary
-from samewho.query.entities import ORDERS, by_id
+from samewho.query.entities import ORDERS, by_id, ranked, search
 from samewho.query.paging import Page
 from samewho.store import Store
+
+_MOST_ALIASES = 20
 
 
 class Namesake(NamedTuple):
@@ -31,11 +33,21 @@ def called(store: Store, name: str) -> list[str]:
     return [id for id, own in _bearers(store, folded) if searchable(own) == folded]
 
 
-def sharing_an_alias(store: Store, found: Entity, most: int) -> list[Entity]:
-    """Others that go by one of its names: its namesakes first."""
-    names = dict.fromkeys(map(searchable, (found.name, *found.aliases[:most])))
-    ids = dict.fromkeys([*called(store, found.name), *(id for name in names for id, _ in _bearers(store, name))])
-    return [by_id(store, id) for id in [id for id in ids if id != found.id][:most]]
+def likely_duplicates(store: Store, found: Entity) -> list[str]:
+    """The ids of its namesakes, then of those with a name like its own, then of others that go by one of its names."""
+    aliases = dict.fromkeys(map(searchable, found.aliases[:_MOST_ALIASES]))
+    sharing = (id for alias in aliases for id, _ in _bearers(store, alias))
+    alike = (entity.id for entity in search(store, found.name)[:_MOST_ALIASES])
+    return [id for id in dict.fromkeys([*called(store, found.name), *alike, *sharing]) if id != found.id]
+
+
+def to_merge_with(store: Store, found: Entity, text: str, offset: int, limit: int) -> Page[Entity]:
+    """Those that a text finds, with its likely duplicates first. Without a text, only those."""
+    ids = likely_duplicates(store, found)
+    if text.strip():
+        sought = dict.fromkeys(id for id, _ in ranked(store, text, "documents") if id != found.id)
+        ids = list(dict.fromkeys([*(id for id in ids if id in sought), *sought]))
+    return Page([by_id(store, id) for id in ids[offset : offset + limit]], len(ids), offset, limit)
 
 
 def among(store: Store, entities: Sequence[Entity]) -> dict[str, list[str]]:
@@ -44,9 +56,9 @@ def among(store: Store, entities: Sequence[Entity]) -> dict[str, list[str]]:
     return {name: ids for name, ids in found.items() if len(ids) > 1}
 
 
-def sought(sets: Mapping[str, list[str]], first: Sequence[Entity], search: str) -> str | None:
+def sought(sets: Mapping[str, list[str]], first: Sequence[Entity], text: str) -> str | None:
     """The shared name that a search is probably about: it is among the first found, and holds its whole words."""
-    words = f" {searchable(search)} "
+    words = f" {searchable(text)} "
     return next((e.name for e in first if e.name in sets and words in f" {searchable(e.name)} "), None)
 
 

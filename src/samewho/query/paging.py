@@ -44,6 +44,9 @@ class View(Sequence[T]):
         low, high = sorted((wanted[0], wanted[-1]))
         return list(self._page(low, high - low + 1))[:: wanted.step]
 
+    def page(self, offset: int, limit: int) -> Page[T]:
+        return Page(list(self._page(offset, limit)), len(self), offset, limit)
+
     def __repr__(self) -> str:
         shown = [repr(item) for item in self[:3]]
         return f"[{', '.join(shown + [f'... {len(self)} in all'] * (len(self) > len(shown)))}]"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from samewho.core.decisions import MOVED, SOURCE, Constraint, Decision, DecisionKind
+from samewho.core.decisions import MOVED, SOURCE, VERDICTS, Constraint, Decision, DecisionKind
 from samewho.store.database import AMONG, Database, listed
 
 IN_FORCE = "decision IN (SELECT number FROM decisions WHERE undone_at IS NULL)"
@@ -53,6 +53,9 @@ class Decisions:
     def mark_as_answer(self, number: int, question: str) -> None:
         self.db.execute("INSERT INTO answers VALUES (?, ?)", number, question)
 
+    def mark_as_verdict(self, number: int, party: str) -> None:
+        self.db.execute("INSERT INTO verdicts VALUES (?, ?)", number, party)
+
     def undo(self, number: int, author: str, time: str) -> None:
         self.db.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE number = ?", author, time, number)
 
@@ -67,7 +70,8 @@ class Decisions:
         if not self.db.value(f"SELECT 1 FROM anchors WHERE {IN_FORCE}"):
             return []
         sql = f"SELECT DISTINCT decision FROM anchors WHERE summary {AMONG} AND {IN_FORCE}"
-        return [self._constraint(decision) for decision in self.get(self.db.column(sql, listed(summaries)))]
+        found = self.get(self.db.column(sql, listed(summaries)))
+        return [self._constraint(decision) for decision in found if decision.kind not in VERDICTS]
 
     def _constraint(self, decision: Decision) -> Constraint:
         sql = "SELECT side, summary FROM anchors WHERE decision = ? AND summary IS NOT NULL ORDER BY side, rowid"

@@ -17,6 +17,11 @@ class Quotations:
         sql = 'SELECT start, "end", speaker_start, speaker_end, confidence FROM quotations WHERE document = ?'
         return list(map(Speech._make, self.db.execute(sql, document)))
 
+    def speakers_at(self, document: int, start: int, end: int) -> list[int]:
+        """For the quotation with this span, if there is one, the summary that speaks it, or 0."""
+        sql = 'SELECT coalesce(summary, 0) FROM quotations WHERE document = ? AND start = ? AND "end" = ?'
+        return self.db.column(sql, document, start, end)
+
     def insert(self, document: int, found: Iterable[Speech]) -> None:
         self.db.many("INSERT INTO quotations VALUES (?, ?, ?, ?, ?, ?, NULL, 0)", [(document, *each) for each in found])
 

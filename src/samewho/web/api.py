@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from samewho.export.findings import connection_record
 from samewho.export.highlight import printable
 from samewho.export.records import (
     decision_record,
@@ -17,13 +18,15 @@ from samewho.export.records import (
     located_mention_record,
     reasons_record,
 )
-from samewho.query import decisions, documents, entities, namesakes, review, skipped, states
+from samewho.query import connections, decisions, documents, entities, namesakes, quotations, review, skipped, states
 from samewho.query.appearances import Appearance, Appearances
 from samewho.query.explanations import explain
 from samewho.query.paging import Page
+from samewho.query.passages import passages
 from samewho.store import Store
 from samewho.web.downloads import export
 from samewho.web.fields import Fields, explorer_of
+from samewho.web.uploads import uploaded
 
 T = TypeVar("T")
 Record = dict[str, Any]
@@ -123,6 +126,36 @@ def get_decisions(request: Request, store: Store, fields: Fields) -> Record:
     return _paged(decisions.latest_first(store, *_window(fields)), asdict)
 
 
+def get_passages(request: Request, store: Store, fields: Fields) -> Record:
+    return _paged(passages(store, fields.search(store)).page(*_window(fields)), asdict)
+
+
+def get_quotes(request: Request, store: Store, fields: Fields) -> Record:
+    speaker = entities.by_id_or_name(store, key)[0].id if (key := fields.text("entity")) else None
+    return _paged(quotations.quotations(store, speaker).page(*_window(fields)), asdict)
+
+
+def get_related(request: Request, store: Store, fields: Fields) -> Record:
+    found = connections.related(store, entities.by_id(store, request.path_params["id"]), fields.text("type") or None)
+    return _paged(found.page(*_window(fields, 20, 100)), connection_record)
+
+
+def get_path(request: Request, store: Store, fields: Fields) -> Record:
+    ends = entities.by_id(store, request.path_params["id"]), entities.by_id_or_name(store, fields.text("to"))[0]
+    return {"steps": list(map(connection_record, connections.path(store, *ends)))}
+
+
+def get_screening(request: Request, store: Store, fields: Fields) -> Record:
+    found = explorer_of(request).screenings.get(request.path_params["id"])
+    page, counts = found.page(store, fields.text("view", "new"), *_window(fields))
+    return _paged(page, asdict) | {"counts": counts}
+
+
+async def add_screening(request: Request) -> Response:
+    added = await uploaded(request)
+    return respond({"id": added.id, "parties": len(added.parties), "warnings": added.warnings})
+
+
 def decide(request: Request) -> Response:
     explorer = explorer_of(request)
     decision = explorer.correct(Fields.of_json(request).correction())
@@ -148,6 +181,12 @@ ROUTES = [
     _reading("/entities", get_entities),
     _reading("/entities/{id}", get_entity),
     _reading("/entities/{id}/documents", get_appearances),
+    _reading("/entities/{id}/related", get_related),
+    _reading("/entities/{id}/path", get_path),
+    _reading("/passages", get_passages),
+    _reading("/quotes", get_quotes),
+    _reading("/screenings/{id}", get_screening),
+    Route("/screenings", add_screening, methods=["POST"]),
     _reading("/documents", get_documents),
     _reading("/document", get_document),
     _reading("/skipped", get_skipped),

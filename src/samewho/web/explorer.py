@@ -17,6 +17,7 @@ from samewho.query import review
 from samewho.query.opening import reading_briefly
 from samewho.query.parts import Part
 from samewho.store import Store
+from samewho.web.screenings import Screenings
 
 # Some thirty pages, which take a few seconds.
 LONGEST_TRIAL = 100_000
@@ -32,6 +33,7 @@ class Explorer:
     def __init__(self, path: Path, author: str | None = None) -> None:
         self.path, self.author = path, author
         self.queue = review.Queue(self.reading)
+        self.screenings = Screenings()
         self._trying = threading.Lock()
 
     def reading(self) -> AbstractContextManager[Store]:

@@ -10,7 +10,10 @@ from starlette.requests import Request
 
 from samewho.core import InputError
 from samewho.corpus.correction import Correction
+from samewho.query import entities
+from samewho.query.passages import Search
 from samewho.read.decoding import storable
+from samewho.store import Store
 from samewho.web.explorer import Explorer
 
 _LARGEST = 10**12
@@ -67,6 +70,12 @@ class Fields:
             raise InputError(f"{name} is {value!r:.40}; give true or false")
         return bool(value)
 
+    def search(self, store: Store) -> Search:
+        """An entity is given by its id or its name."""
+        ids = [entities.by_id_or_name(store, key)[0].id for key in self.texts("entity")]
+        filters = {name: self.text(name) for name in ("since", "until", "source")}
+        return Search(query=self.text("search"), entities=list(dict.fromkeys(ids)), **filters)
+
     def correction(self) -> Correction:
         return Correction(
             action=self.text("action"),
@@ -78,6 +87,7 @@ class Fields:
             chain=self.flag("chain"),
             new=self.flag("new"),
             nobody=self.flag("nobody"),
+            hit=self.text("hit"),
             question=self.text("question"),
             decision=self.number("decision", least=1) or None,
             author=self.text("author"),

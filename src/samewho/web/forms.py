@@ -12,7 +12,9 @@ from samewho.core.decisions import Decision
 from samewho.query import review
 from samewho.web.fields import Fields, explorer_of
 from samewho.web.pages import blank_trial
+from samewho.web.questions import lists_page
 from samewho.web.rendering import address, render
+from samewho.web.uploads import uploaded
 from samewho.web.wording import message
 
 # A path on this server, where a form may ask to go back to.
@@ -62,7 +64,16 @@ def trial(request: Request) -> Response:
     return render(request, "try", 400 if context["problem"] else 200, **context)
 
 
+async def upload(request: Request) -> Response:
+    try:
+        return RedirectResponse(f"/screen/{(await uploaded(request)).id}", 303)
+    except InputError as error:
+        context = lists_page(request) | {"problem": message(str(error))}
+        return render(request, "lists", 400, store_name=explorer_of(request).path.name, **context)
+
+
 ROUTES = [
+    Route("/screen", upload, methods=["POST"]),
     Route("/decisions", decide, methods=["POST"]),
     Route("/review", answer, methods=["POST"]),
     Route("/try", trial, methods=["POST"]),

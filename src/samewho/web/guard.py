@@ -11,6 +11,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 # Room for the longest text to try, at the twelve bytes that a form can take for a character.
 MOST_BYTES = 2_000_000
+# And for lists to screen. The largest official one, the EU's, has about 25 MB.
+MOST_LIST_BYTES = 100_000_000
+_TAKING_LISTS = ("/screen", "/api/v1/screenings")
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -80,12 +83,13 @@ class Guard:
         return hmac.compare_digest(given.encode(errors="replace"), self.token.encode())
 
     async def _body(self, request: Request) -> bytes:
-        too_large = HTTPException(413, f"the request is over the limit of {MOST_BYTES:,} bytes; send less")
-        if int(request.headers.get("content-length", 0)) > MOST_BYTES:
+        most = MOST_LIST_BYTES if request.scope["path"] in _TAKING_LISTS else MOST_BYTES
+        too_large = HTTPException(413, f"the request is over the limit of {most:,} bytes; send less")
+        if int(request.headers.get("content-length", 0)) > most:
             raise too_large
         body = bytearray()
         async for chunk in request.stream():
             body += chunk
-            if len(body) > MOST_BYTES:
+            if len(body) > most:
                 raise too_large
         return bytes(body)

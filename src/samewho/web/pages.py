@@ -9,12 +9,15 @@ from starlette.routing import Route
 
 from samewho.core import SamewhoError
 from samewho.corpus.assigning import assignment_at
-from samewho.query import decisions, documents, entities, namesakes, review, skipped, states
+from samewho.query import connections, decisions, documents, entities, namesakes, quotations, review, skipped, states
 from samewho.query.appearances import Appearances
 from samewho.query.parts import part_at
+from samewho.query.passages import Search, passages
 from samewho.query.timeline import date_of
 from samewho.query.trails import trail_of
 from samewho.store import Store
+from samewho.web import questions
+from samewho.web.charts import NEAREST, graph
 from samewho.web.downloads import OFFERS, export
 from samewho.web.explorer import LONGEST_TRIAL
 from samewho.web.fields import Fields, explorer_of
@@ -23,7 +26,7 @@ from samewho.web.wording import account, message
 
 Context = dict[str, Any]
 
-ROWS, DOCUMENTS, COMPANIONS = 50, 20, 15
+ROWS, DOCUMENTS, COMPANIONS, SAID = 50, 20, 15, 3
 # How many namesakes stand side by side in a search, and on their own page.
 BESIDE, NAMESAKES = 3, 12
 # How many entities are offered for a mention, of those near it and of those that a search finds.
@@ -47,6 +50,7 @@ def entities_page(request: Request, store: Store, fields: Fields) -> Context:
         "namesakes": {name: len(ids) for name, ids in sets.items()},
         "sought": sought,
         "beside": beside,
+        "passages": passages(store, Search(query=search)).page(0, SAID) if search.strip() and not page.offset else None,
         "states": states.of_entities(store, [each.entity for each in beside.items]) if beside else {},
         "questions": explorer_of(request).queue.page(store, None, 0, 1).total,
         "most_questions": review.MOST_QUESTIONS,
@@ -66,6 +70,8 @@ def entity_page(request: Request, store: Store, fields: Fields) -> Context:
     if entities.get(store, asked) is None and (rejection := store.decisions.rejection_of(asked)):
         return {"template": "rejected", "rejection": account(store, rejection)}
     appearances = Appearances(store, asked)
+    companions = connections.companions(store, appearances.entity.id)[:NEAREST]
+    nearest = connections.connections(store, appearances.entity, companions, shown=False)[:]
     return {
         "entity": appearances.entity,
         "asked": asked,
@@ -75,6 +81,9 @@ def entity_page(request: Request, store: Store, fields: Fields) -> Context:
         "beside": beside and entities.by_id(store, beside),
         "period": period,
         "timeline": appearances.timeline(),
+        "nearest": nearest,
+        "drawn": graph(nearest, connections.ties(store, [each.id for each in companions]), small=True),
+        "said": quotations.quotations(store, appearances.entity.id).page(0, SAID),
         "company": appearances.cooccurrences(COMPANIONS),
         "namesakes": len(namesakes.called(store, appearances.entity.name)) - 1,
     }
@@ -82,12 +91,8 @@ def entity_page(request: Request, store: Store, fields: Fields) -> Context:
 
 def merge_page(request: Request, store: Store, fields: Fields) -> Context:
     found, search = entities.by_id(store, request.path_params["id"]), fields.text("search")
-    if search:
-        others = entities.search_page(store, search, None, "documents", 0, DOCUMENTS)[0].items
-    else:
-        others = namesakes.sharing_an_alias(store, found, DOCUMENTS)
-    others = [other for other in others if other.id != found.id]
-    return {"entity": found, "search": search, "others": others, "states": states.of_entities(store, [found, *others])}
+    page = namesakes.to_merge_with(store, found, search, fields.number("offset"), ROWS)
+    return {"entity": found, "search": search, "page": page, "states": states.of_entities(store, [found, *page.items])}
 
 
 def documents_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -109,7 +114,13 @@ def skipped_page(request: Request, store: Store, fields: Fields) -> Context:
 def document_page(request: Request, store: Store, fields: Fields) -> Context:
     at = fields.number("at", -1)
     part = part_at(store, fields.text("id"), max(at, fields.number("part")))
-    return {"part": part, "at": at, "end": fields.number("end"), "date": date_of(part.document.metadata)}
+    return {
+        "part": part,
+        "passage": fields.flag("passage"),
+        "at": at,
+        "end": fields.number("end"),
+        "date": date_of(part.document.metadata),
+    }
 
 
 def link_page(request: Request, store: Store, fields: Fields) -> Context:
@@ -121,7 +132,7 @@ def assign_page(request: Request, store: Store, fields: Fields) -> Context:
     id, search = fields.text("document"), fields.text("search")
     found = assignment_at(store, id, fields.number("start"), fields.number("end"))
     # A name that was missed is most likely that of an entity which is known by it.
-    sought = search or (found.mention.text if found.missed else "")
+    sought = search or (found.mention.text if found.missed and not found.quotation else "")
     others = entities.search_page(store, sought, None, "documents", 0, CANDIDATES)[0] if sought else None
     nearby = [] if search else [e for e in found.nearby[:CANDIDATES] if not (others and e in others.items)]
     return {
@@ -195,6 +206,13 @@ ROUTES = [
     _page("/namesakes", "namesakes", namesakes_page),
     _page("/entities/{id}", "entity", entity_page),
     _page("/entities/{id}/merge", "merge", merge_page),
+    _page("/entities/{id}/related", "related", questions.related_page),
+    _page("/entities/{id}/path", "path", questions.path_page),
+    _page("/search", "search", questions.search_page),
+    _page("/quotes", "quotes", questions.quotes_page),
+    _page("/screen", "lists", questions.lists_page),
+    _page("/screen/{id}", "screening", questions.screening_page),
+    Route("/screen/{id}/csv", questions.screening_table),
     _page("/documents", "documents", documents_page),
     _page("/skipped", "skipped", skipped_page),
     _page("/document", "document", document_page),

@@ -11,12 +11,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from samewho.core import ChangedError, InputError, NotFoundError, SamewhoError, StoreError
-from samewho.export.highlight import whereabouts
+from samewho.export.findings import lit
+from samewho.export.highlight import printable, whereabouts
 from samewho.export.html import TYPE_NAMES, environment
 from samewho.query.entities import other_names
 from samewho.web import wording
 from samewho.web.api import respond
-from samewho.web.charts import graph, in_words
+from samewho.web.charts import in_words
 
 _STATUS = {ChangedError: 409, NotFoundError: 404, InputError: 400, StoreError: 503, SamewhoError: 400}
 _TITLES = {
@@ -34,7 +35,7 @@ _LANGUAGE_NAMES = {"en": "English", "es": "Spanish"}
 
 def address(path: str, **query: object) -> str:
     """Empty values are left out."""
-    given = urlencode({name: value for name, value in query.items() if value})
+    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
     return f"{path}?{given}" if given else path
 
 
@@ -42,8 +43,8 @@ def address(path: str, **query: object) -> str:
 def _templates() -> Environment:
     found = environment("samewho.web")
     found.filters.update(in_words=in_words, time=wording.times_in_words, percent=wording.percent)
-    found.filters.update(capital=wording.capital)
-    found.globals.update(address=address, graph=graph, other_names=other_names, whereabouts=whereabouts)
+    found.filters.update(capital=wording.capital, printable=printable)
+    found.globals.update(address=address, lit=lit, other_names=other_names, whereabouts=whereabouts)
     found.globals.update(LANGUAGE_NAMES=_LANGUAGE_NAMES, TYPE_NAMES=TYPE_NAMES)
     return found
 
@@ -54,7 +55,8 @@ def compile_templates() -> None:
 
 
 def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
-    query = {name: value for name, value in request.query_params.items() if name not in ("done", "changed")}
+    given = request.query_params
+    query: dict[str, object] = {n: list(filter(None, given.getlist(n))) for n in given if n not in ("done", "changed")}
 
     def here(**changes: object) -> str:
         return address(request.scope["path"], **query | changes)

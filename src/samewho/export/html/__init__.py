@@ -37,6 +37,11 @@ def pointing(numbers: Iterable[int]) -> str:
     return selectors and selectors + "{--lit:1}"
 
 
+def opening(numbers: Iterable[int]) -> str:
+    """Rules that light the thread by which a document of the report was reached."""
+    return ",".join(f'[data-opens="{n}"]:target~.reader [data-thread="{n}"]' for n in numbers) + "{--lit:1}"
+
+
 @cache
 def environment(*packages: str) -> Environment:
     """The shared templates, and those of these packages."""
@@ -50,6 +55,12 @@ def environment(*packages: str) -> Environment:
     )
     found.filters.update(counted=counted, number="{:,}".format, type_name=TYPE_NAMES.get, kb_page=kb_page)
     found.globals.update(
-        marked=marked, threads=threads, passages=passages, title_of=title_of, style=style, pointing=pointing
+        marked=marked,
+        threads=threads,
+        passages=passages,
+        title_of=title_of,
+        style=style,
+        pointing=pointing,
+        opening=opening,
     )
     return found

@@ -10,6 +10,7 @@ from samewho.knowledge.sources.json_lines import read_json, read_json_lines
 from samewho.knowledge.sources.lines import SourceReport
 from samewho.knowledge.sources.lists import read_table
 from samewho.knowledge.sources.rdf import read_rdf
+from samewho.knowledge.sources.sanctions import official_reader
 from samewho.knowledge.sources.triples import are_plain_facts, read_plain_facts, read_turtle
 
 _SNIFFED_LINES = 20
@@ -27,6 +28,8 @@ def read_source(lines: Iterator[str], langs: Sequence[str], report: SourceReport
     if not sample:
         raise InputError(f"{report.path} is empty; give a dump or a list")
     lines = chain(start, lines)
+    if official := official_reader(sample):
+        return official(lines, report)
     opens = sample[0]
     # A dump has an object on each line, even when it is cut short in the first.
     spread = len(sample) > 1 and sample[1] != "]" and not sample[1].startswith('{"')

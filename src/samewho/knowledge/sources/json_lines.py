@@ -1,10 +1,11 @@
-"""One JSON object a line: a Wikidata dump, which wraps its lines in an array, or the user's own records."""
+"""One JSON object a line: a Wikidata dump, which wraps its lines in an array, FollowTheMoney, or the user's own."""
 
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from samewho.core import InputError
+from samewho.knowledge.sources import follow_the_money
 from samewho.knowledge.sources.draft import DraftRecord
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.knowledge.sources.lists import read_row
@@ -20,7 +21,10 @@ def _draft(data: Any, langs: Sequence[str], number: int, report: SourceReport) -
         if not isinstance(data, dict):
             raise ValueError("it is not a JSON object")
         from_wikidata = "type" in data and any(isinstance(data.get(key), dict) for key in _WIKIBASE_KEYS)
-        draft = read_item(data, langs) if from_wikidata else read_row(data, langs)
+        if follow_the_money.is_entity(data):
+            draft = follow_the_money.read_entity(data)
+        else:
+            draft = read_item(data, langs) if from_wikidata else read_row(data, langs)
     except ValueError as error:
         report.reject(number, error)
     except _MISSHAPEN as error:

@@ -47,11 +47,16 @@ class SourceReport:
     def truncated(self, how: str) -> InputError:
         return InputError(f"{self.path} is truncated: {how}; download or copy it again")
 
-    def warnings(self) -> Iterator[str]:
+    def require_records(self) -> None:
+        if not self.read:
+            cause = f"every line is malformed ({self.examples[0]})" if self.malformed else "it holds no records"
+            raise InputError(f"cannot use {self.path}: {cause}; see the formats in `samewho kb build --help`")
+
+    def warnings(self, *, columns: bool = True) -> Iterator[str]:
         if self.malformed:
             lines = "1 malformed line" if self.malformed == 1 else f"{self.malformed:,} malformed lines"
             yield f"{self.path}: skipped {lines} ({'; '.join(self.examples)})"
-        if self.ignored_columns:
+        if columns and self.ignored_columns:
             yield f"{self.path}: did not use the columns {', '.join(map(repr, self.ignored_columns))}"
 
 

@@ -1,4 +1,4 @@
-"""The user's own lists: the rows of a CSV or TSV file, and the objects of JSON Lines."""
+"""The user's own lists: a name a line, the rows of a CSV or TSV file, and the objects of JSON Lines."""
 
 import csv
 import hashlib
@@ -13,12 +13,13 @@ from urllib.parse import unquote
 from samewho.core import Gender, InputError
 from samewho.knowledge.record import ANY_LANGUAGE, Record, name_key, unique
 from samewho.knowledge.sources.draft import DraftRecord, roots
+from samewho.knowledge.sources.follow_the_money import SIMPLE_COLUMNS, read_simple_row
 from samewho.knowledge.sources.lines import LONGEST_LINE, SourceReport
 from samewho.lexicon.name_words import fold
 
 _COLUMNS = {
     "id": "id qid identifier uid key identificador",
-    "name": "name label fullname entity person nombre nombrecompleto",
+    "name": "name names label fullname entity entityname person nombre nombres nombrecompleto razonsocial",
     "first": "firstname givenname forename",
     "last": "lastname surname familyname apellido apellidos",
     "aliases": "aliases alias aka othernames alsoknownas alternativenames variants otrosnombres",
@@ -52,6 +53,9 @@ _DELIMITERS = ",\t;|"
 _END = "\uffff"
 # How far down the header may stand, below a title and notes.
 _HEADER_LINES = 30
+_CELLS = re.compile(r"[\t|<>{}\x00]|[,;][^\s,;]|;.*;")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_LONGEST_NAME = 300
 
 
 @lru_cache(maxsize=1024)
@@ -171,28 +175,53 @@ def _header(lines: Sequence[str]) -> tuple[int, str] | None:
     return found
 
 
+def _is_plain(lines: Sequence[str]) -> bool:
+    """A name may have commas, as in "Varnhagen, Ilse, Jr.", and a space after each. A table's cells have none."""
+    return not any(_CELLS.search(line.strip().strip('"')) or len(line) > _LONGEST_NAME for line in lines)
+
+
+def _read_names(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
+    for number, line in enumerate(lines, 1):
+        name = _BULLET.sub("", line.strip())
+        if name and not name.startswith("#"):
+            quoted = name[0] == name[-1] == '"'
+            try:
+                yield read_row({"name": name[1:-1].replace('""', '"') if quoted else name}, langs)
+            except ValueError as error:
+                report.reject(number, error)
+            else:
+                report.read += 1
+
+
 def read_table(lines: Iterator[str], langs: Sequence[str], report: SourceReport) -> Iterator[DraftRecord]:
     start = list(islice(lines, _HEADER_LINES))
-    if not (found := _header(start)):
+    if not (found := _header(start)) and _is_plain(start):
+        yield from _read_names(chain(start, lines), langs, report)
+        return
+    if not found:
         raise InputError(
             f"{report.path} is not JSON Lines, N-Triples or Turtle, and has no column called 'name' or 'label'; "
-            "give a list a header row with such a column"
+            "give a table a header row with such a column, or list one name a line"
         )
     skipped, delimiter = found
     csv.field_size_limit(max(LONGEST_LINE, csv.field_size_limit()))
     rows = csv.reader(chain(start[skipped:], lines, [_END]), delimiter=delimiter, skipinitialspace=True)
     header = [cell.strip() for cell in next(rows)]
-    report.ignored_columns = unique(column for column in header if not column_field(column))
+    simple = SIMPLE_COLUMNS.issubset(header) and "birth_date" in header
+    report.ignored_columns = unique(column for column in header if not (simple or column_field(column)))
     try:
         for row in rows:
             if row and row[-1].endswith(_END):
                 if row != [_END]:
                     raise csv.Error("a quoted cell never ends")
                 break
+            # In a table of one column, a comma is the name's own.
+            row = [f"{delimiter} ".join(row)] if len(header) == 1 else row
             if not any(cell.strip() for cell in row) or [cell.strip() for cell in row] == header:
                 continue
             try:
-                yield read_row(_by_column(header, row, delimiter), langs)
+                cells = _by_column(header, row, delimiter)
+                yield read_simple_row(cells) if simple else read_row(cells, langs)
             except ValueError as error:
                 report.reject(skipped + rows.line_num, error)
             else:

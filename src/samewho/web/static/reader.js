@@ -70,15 +70,34 @@ export function reader(root) {
   addEventListener("keydown", (event) => event.key === "Escape" && root.isConnected && close());
   if (stored) offerSelectedWords(root, text);
 
+  if ("passage" in root.dataset) showPassage(root, text);
   if (!current) return;
   const spanning = (span) => mentions.find((mention) => mention.dataset.span === span);
   const { at, end } = root.dataset;
   const earlier = spanning(history.state?.chosen);
-  chosen = earlier ?? spanning(`${at}-${end}`) ?? mentions.findLast((m) => m.dataset.span.startsWith(`${at}-`)) ?? null;
+  const asked = spanning(`${at}-${end}`) ?? mentions.findLast((m) => m.dataset.span.startsWith(`${at}-`));
+  chosen = earlier ?? ("passage" in root.dataset ? null : asked) ?? null;
   moveTo(chosen ?? current);
   light(chosen);
   if (chosen && chosen.getBoundingClientRect().bottom > innerHeight) chosen.scrollIntoView({ block: "center" });
   if (earlier) choose(earlier);
+}
+
+// Lights the passage that a search found, and brings it into view.
+function showPassage(root, text) {
+  const range = new Range();
+  const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+  const [start, end] = [Number(root.dataset.at), Number(root.dataset.end)];
+  range.selectNodeContents(text);
+  for (let offset = Number(root.dataset.start); offset < end && walker.nextNode(); ) {
+    const points = [...walker.currentNode.data];
+    const within = (place) => [walker.currentNode, points.slice(0, place - offset).join("").length];
+    if (offset <= start && start < offset + points.length) range.setStart(...within(start));
+    if (end <= offset + points.length) range.setEnd(...within(end));
+    offset += points.length;
+  }
+  if (CSS.highlights) CSS.highlights.set("found", new Highlight(range));
+  scrollBy(0, range.getBoundingClientRect().top - innerHeight / 3);
 }
 
 // The page's text has the document's own characters, one for one. An offset counts code points.

@@ -1,0 +1,95 @@
+"""Is a name in the documents a lead to a party on a list, and how good a one?"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from samewho.lexicon.name_things import GENERIC
+from samewho.names.commonness import ambiguity, is_known_to_be_rare
+from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, read
+
+# From this score a lead is strong. A weak alias, a lone surname and a bare acronym stay below it.
+STRONG, _WEAK = 0.6, 0.4
+# The score falls by this much for each tenfold of bearers, so that John Smith keeps half.
+_A_TENFOLD = 0.11
+# What is kept where the found name lacks a middle name or a legal form, and where it is spelt otherwise.
+_SHORTER, _RESPELT = 0.92, 0.8
+_LONGEST_ACRONYM = 5
+_REMARK = re.compile(r"\s*\([^()]*\)")
+
+
+class Lead(NamedTuple):
+    score: float
+    # Log10 of how many bear the shorter name.
+    ambiguity: float
+
+
+@lru_cache(maxsize=1 << 12)
+def readable(listed: str, type: str | None) -> str:
+    """As a text would write it. Lists use capitals, which would pass for acronyms, and put the surname first."""
+    name = _REMARK.sub("", listed).strip() or listed
+    if name.isupper() and (type == "PER" or " " in name or len(name.replace(".", "")) > _LONGEST_ACRONYM):
+        name = name.title()
+    elif type == "PER":
+        name = " ".join(word.title() if word.isupper() and len(word) > 2 else word for word in name.split())
+    surname, comma, given = name.partition(", ")
+    return (
+        f"{given} {surname}"
+        if type == "PER" and comma and "," not in given and not read(name).person().generation
+        else name
+    )
+
+
+def lead(listed: str, listed_type: str | None, found: str, found_type: str, *, weak: bool = False) -> Lead | None:
+    """`listed` is `readable`. A list may give no types, and a tagger may take a firm for a product."""
+    personal = found_type == "PER" or (found_type != "LOC" and listed_type == "PER" and looks_personal(found))
+    if listed_type and personal != (listed_type == "PER"):
+        return None
+    score = _of_people(listed, found) if personal else _of_things(listed, found, found_type)
+    if not score:
+        return None
+    # A ship or a firm that is called after a place, or after a firm, is not that one.
+    other_kind = (found_type == "LOC" and listed_type not in (None, "LOC")) or (listed_type, found_type) == (
+        "MISC",
+        "ORG",
+    )
+    if other_kind and is_everyday(found):
+        return None
+    bearers = max(ambiguity(name, "PER" if personal else found_type) for name in (listed, found))
+    score *= max(1 - _A_TENFOLD * bearers, _WEAK)
+    return Lead(round(score * _WEAK if weak or other_kind else score, 3), bearers)
+
+
+def _of_people(listed: str, found: str) -> float:
+    match, own, other = compare(listed, found, "PER"), read(listed).person(), read(found).person()
+    if not match:
+        return 0.0
+    written = [[part for part in person.parts if len(part.text) > 1] for person in (own, other)]
+    if min(map(len, written)) < 2:
+        lone = min(written, key=len)
+        rare = bool(lone) and is_known_to_be_rare(lone[0].text.title(), "PER") and not lone[0].is_given
+        same = bool(lone) and all(lone[0].text in (part.text for part in parts) for parts in written)
+        return _WEAK * match.score * (same and (len(own.parts) == len(other.parts) or (rare and len(own.parts) > 1)))
+    if match.relation == "equal":
+        return match.score
+    shorter, longer = sorted(({part.sound for part in parts} for parts in written), key=len)
+    return match.score * (_SHORTER if shorter <= longer else _RESPELT)
+
+
+def _of_things(listed: str, found: str, type: str) -> float:
+    match, own, other = compare(listed, found, "ORG"), read(listed).thing(), read(found).thing()
+    if not match or (
+        bool(own.acronym and own.upper) != bool(other.acronym and other.upper) and own.joined != other.joined
+    ):
+        return 0.0
+    if own.joined == other.joined:
+        vague = len(own.terms) == 1 and (len(own.joined) < _LONGEST_ACRONYM or is_everyday(found))
+        return match.score * (_WEAK if vague and not (own.legal and other.legal) else 1.0)
+    kept, whole = sorted((set(own.texts), set(other.texts)), key=len)
+    short, long = sorted((listed, found), key=len)
+    if kept < whole and not is_everyday(short) and len("".join(kept)) >= _LONGEST_ACRONYM:
+        return match.score * (_SHORTER if is_plain_short_form(short, long) or short is found else _WEAK)
+    if len(kept) > 1 and (kept == whole or (kept < whole and whole - kept <= GENERIC)):
+        return match.score * _WEAK
+    sounds = [[term.sound for term in thing.terms] for thing in (own, other)]
+    return match.score * _RESPELT * (sounds[0] == sounds[1] and not is_everyday(found) and type != "LOC")

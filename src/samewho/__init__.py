@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from samewho.core import Document, Entity, Mention, SamewhoError
-from samewho.core.display import use_renderer
+from samewho.core.hooks import provide
 
 if TYPE_CHECKING:
     from samewho.corpus.corpus import Corpus, open, resolve
@@ -31,10 +31,6 @@ def __dir__() -> list[str]:
     return sorted(__all__)
 
 
-def _notebook_html(value: Document | Entity) -> str:
-    from samewho.export.html.notebook import notebook_html
-
-    return notebook_html(value)
-
-
-use_renderer(_notebook_html)
+provide("html", lambda: import_module("samewho.export.html.notebook").notebook_html)
+provide("resolved", lambda: import_module("samewho.export.resolved").resolved_slice)
+provide("chunks", lambda: import_module("samewho.export.resolved").chunks)

@@ -23,13 +23,17 @@ _LONGEST_PLACE = 3
 def _place_of_a_body(parse: Parse, name: ProperName, chain: Chain) -> tuple[str, ...]:
     """The words of the place that opens or ends "Texas Forest Service" or "University of Georgia"."""
     own = parse.words[name.start : name.end]
-    if chain.type == "PER" or _PUBLIC.isdisjoint(meaning(fold(word)) for word in own):
+    # South Africa is no body of Africa's.
+    if chain.type == "PER" or fold(" ".join(own)) in place_codes():
+        return ()
+    if _PUBLIC.isdisjoint(meaning(fold(word)) for word in own):
         return ()
     for size in range(min(_LONGEST_PLACE, len(own) - 1), 0, -1):
         for part in (own[:size], own[-size:]):
             text = " ".join(part)
             region = fold(text).replace(".", "") in place_codes() and not is_demonym(text, parse.lang)
             plain = text.lower() in common_words(parse.lang) or given_name_share(text) or not text.istitle()
+            plain = plain or fold(text) in DIRECTIONS
             if region or (noun(text, "en").type == "LOC" and not plain):
                 return tuple(part)
     return ()

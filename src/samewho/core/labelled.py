@@ -59,6 +59,13 @@ class Labelled:
     is_corefud: bool = False
 
 
+class OwnTokens(NamedTuple):
+    """A labelled file's lines for one document, without their chains, and the word of each row."""
+
+    lines: Sequence[str]
+    words: Sequence[Word]
+
+
 def highest_word(positions: Sequence[int], words: Sequence[Word]) -> int | None:
     """The head of a phrase: the first of its words that lie nearest the root. None where there is no tree to tell."""
     if len(positions) == 1:

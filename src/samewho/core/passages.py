@@ -14,9 +14,10 @@ MOST_WORDS = 150
 _WORD = re.compile(r"[^\s>]{1,200}")
 # The marks of a quoted e-mail count as space, so that a paragraph is cut alike wherever it is quoted.
 _PARAGRAPH = re.compile(r"""\n[ \t\r>]*+\n|\f|(?<=[.!?:"”'’»])\r?\n(?= {2}|\t)""")
-# A short word with a capital, such as "Mr." or "U.S.", may be an abbreviation, and ends no sentence.
-_SENTENCE = re.compile(
-    r"""(?:(?:\w\w\w\w\w|\b[a-zß-ÿ\d]{2,4}|[)%"”’»])\.|[!?])["”'’»)]*+(?=[\s>]++["“'‘«¿¡(—]*+[A-ZÀ-Þ])"""
+_STOP = re.compile(r"""(?<!\w)(\w*+)([.!?…])["”'’»)]*+(?=[\s>]++["“'‘«¿¡(—]*+[A-ZÀ-Þ])""")
+# These come before a name. A single letter may be an initial, and ends no sentence either.
+_ABBREVIATIONS = frozenset(
+    "mr mrs ms dr dra prof sr sra srta st mt sen rep gov gen col lt capt sgt rev hon vs ee lic ing dña mme".split()
 )
 _LINE = re.compile(r"\n")
 
@@ -25,13 +26,28 @@ def _cut(text: str, pattern: re.Pattern[str], start: int, end: int) -> Iterator[
     return pairwise([start, *(mark.end() for mark in pattern.finditer(text, start, end)), end])
 
 
+def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
+    stops = _STOP.finditer(text, start, end)
+    ends = (
+        s.end()
+        for s in stops
+        if s[2] != "." or not (s[1].lower() in _ABBREVIATIONS or (s[1].isupper() and not s[1][1:]))
+    )
+    return pairwise([start, *ends, end])
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """By punctuation alone, each with the space before it. Together they are the whole text."""
+    return (sentence for paragraph in _cut(text, _PARAGRAPH, 0, len(text)) for sentence in _sentences(text, *paragraph))
+
+
 def _words(text: str, start: int, end: int) -> list[Span]:
     return [word.span() for word in _WORD.finditer(text, start, end)]
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[list[Span]]:
     """The words of each sentence of a paragraph, or of each piece of a very long one."""
-    for sentence in _cut(text, _SENTENCE, start, end):
+    for sentence in _sentences(text, start, end):
         if len(words := _words(text, *sentence)) <= MOST_WORDS:
             yield words
             continue

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from samewho.core.account import account, cause_of
 from samewho.core.decisions import Decision
-from samewho.core.display import as_html
+from samewho.core.hooks import call
 from samewho.core.speech import Speech
 from samewho.core.summary import Context
 from samewho.core.text import Document, EntityType, Mention
@@ -87,7 +87,7 @@ class Entity:
         return self._mentions(self.id) if self._mentions else ()
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        return str(call("html", self))
 
 
 @dataclass(slots=True, kw_only=True)

@@ -89,6 +89,8 @@ class Summary:
     name: str
     names: dict[str, int]
     type: EntityType
+    # The user's own word for its type, where that is none of ours.
+    label: str | None = None
     gender: Gender | None = None
     mention_count: int = 1
     sentences: tuple[int, ...] = ()

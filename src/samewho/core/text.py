@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from samewho.core.display import as_html
+from samewho.core.hooks import call
 
 Lang = Literal["en", "es"]
 Kind = Literal["name", "nominal", "pronoun", "zero"]
@@ -53,6 +53,19 @@ class Mention:
     text: str = ""
     antecedent: Span | None = None
     chance: float | None = None
+    # Of a mention that the user gave, its type in their own word, where that is none of ours.
+    _label: str | None = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Chunk:
+    """The characters from `start` to `end` of a document, as a `text` that stands alone, with its entities' ids."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+    entities: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,9 +93,51 @@ class Document:
     mentions: tuple[Mention, ...] = ()
     # The kind of file that it has just been read from, for the run's report. It is not stored.
     _format: str = field(default="", repr=False, compare=False)
+    # By id, the names of the entities that it surely mentions.
+    _names: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        return str(call("html", self))
+
+    def resolved(self, start: int = 0, end: int | None = None) -> str:
+        """Gives a slice of the text so that it stands alone.
+
+        Pronouns become names, and an entity's first short name or description in the slice gains its full name. A
+        link whose chance is under 0.8 is left as it was, and so are quoted words.
+
+        Args:
+            start: Where the slice begins, as in `text[start:end]`.
+            end: Where it ends. By default it is the end of the text.
+
+        Returns:
+            The rewritten slice.
+
+        Example:
+            >>> [document] = samewho.resolve("Ilse Varnhagen has retired. She is 70.").documents
+            >>> document.resolved(28)
+            'Ilse Varnhagen is 70.'
+        """
+        return str(call("resolved", self, *slice(start, end).indices(len(self.text))[:2]))
+
+    def chunks(self, size: int = 1000) -> list[Chunk]:
+        """Cuts the text at its sentences, and resolves each piece.
+
+        Args:
+            size: The most characters of the source that a chunk holds. A longer sentence is cut between words.
+
+        Returns:
+            The chunks, in order. Each has its `document`, its `start` and `end` in the source, its resolved `text`,
+            and the ids of its `entities`.
+
+        Raises:
+            SamewhoError: The size is below 1.
+
+        Example:
+            >>> [document] = samewho.resolve("Ilse Varnhagen has retired. She is 70.").documents
+            >>> [(chunk.start, chunk.text) for chunk in document.chunks(30)]
+            [(0, 'Ilse Varnhagen has retired.'), (28, 'Ilse Varnhagen is 70.')]
+        """
+        return list(call("chunks", self, size))
 
     def page_at(self, offset: int) -> int | None:
         """Finds the page of a PDF, or the slide, that holds a place in the text.

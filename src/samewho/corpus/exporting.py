@@ -6,7 +6,7 @@ from typing import IO, NamedTuple, get_args
 
 from samewho.core import Document, Entity, InputError
 from samewho.core.decisions import VERDICTS
-from samewho.export import ExportTable, conll, graph, tables
+from samewho.export import ExportTable, conll, follow_the_money, graph, tables
 from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
 from samewho.export.sentences import Token, sentences
@@ -37,24 +37,26 @@ def _json_lines(request: Request) -> Iterator[str]:
 def _resolved(request: Request) -> Iterator[str]:
     from samewho.export.resolved import resolved_text
 
-    for document, found in _documents(request.store):
-        # An entity that a person made of pronouns alone has no name to put in their place, until it is given one.
-        names = {id: e.name for id, (e, _) in found.items() if e.aliases or any(d.name for d in e.decisions)}
-        text = resolved_text(document, names, quoted=request.quoted)
+    for document in documents.every(request.store):
+        text = resolved_text(document, document._names, quoted=request.quoted)
         yield json_line({"id": document.id, "lang": document.lang, "text": text})
 
 
-def _table(request: Request) -> tuple[tables.Columns, Iterable[tables.Row]]:
-    if request.table == "entities":
-        return tables.ENTITY_COLUMNS, map(tables.entity_row, entities.search(request.store))
-    return tables.MENTION_COLUMNS, (row for found in _documents(request.store) for row in tables.mention_rows(*found))
+def table_of(store: Store, table: str) -> tuple[tables.Columns, Iterable[tables.Row]]:
+    if table == "entities":
+        return tables.ENTITY_COLUMNS, map(tables.entity_row, entities.search(store))
+    return tables.MENTION_COLUMNS, (row for found in _documents(store) for row in tables.mention_rows(*found))
 
 
-def _parsed(request: Request) -> conll.Parsed:
-    """The store keeps no tokens, so each document is parsed again."""
+def _parsed(request: Request, format: str) -> conll.Parsed:
+    """The store keeps no tokens, so each document is parsed again, unless it came in this format with its own."""
     from samewho.language.parser import parser
+    from samewho.read.plain import as_labelled
 
     for document in documents.every(request.store):
+        if isinstance(lines := document.metadata.get(format), str) and (own := as_labelled(lines, document)):
+            yield document, own
+            continue
         parse = parser(document.lang or "en").parse(document.text)
         parents = [None if head == token else parse.starts[head] for token, head in enumerate(parse.heads)]
         tree = parse.depths, parents, [relation or "dep" for relation in parse.deps]
@@ -64,7 +66,8 @@ def _parsed(request: Request) -> conll.Parsed:
 
 def _conllu(request: Request) -> Iterator[str]:
     return conll.conllu(
-        _parsed(request), lambda document: (e for e, _ in entities.in_document(request.store, document).values())
+        _parsed(request, "conllu"),
+        lambda document: (e for e, _ in entities.in_document(request.store, document).values()),
     )
 
 
@@ -98,13 +101,16 @@ def _text(lines: Callable[[Request], Iterable[str]]) -> Writer:
 
 FORMATS: dict[str, Writer] = {
     "jsonl": _text(_json_lines),
-    "csv": _text(lambda request: tables.csv_lines(*_table(request))),
-    "parquet": lambda request, stream: tables.write_parquet(*_table(request), stream),
+    "csv": _text(lambda request: tables.csv_lines(*table_of(request.store, request.table))),
+    "parquet": lambda request, stream: tables.write_parquet(*table_of(request.store, request.table), stream),
     "conllu": _text(_conllu),
-    "conll": _text(lambda request: conll.conll_2012(_parsed(request))),
+    "conll": _text(lambda request: conll.conll_2012(_parsed(request, "conll"))),
     "graphml": _text(_graphml),
     "resolved": _text(_resolved),
     "html": _text(_html),
+    "ftm": _text(
+        lambda request: follow_the_money.lines(entities.search(request.store), documents.every(request.store))
+    ),
 }
 # Extensions that promise a format which is not written, each with the nearest that is.
 _NEAREST = {

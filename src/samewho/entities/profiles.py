@@ -37,12 +37,14 @@ def profile(id: str, summaries: Sequence[Summary]) -> Entity:
     named = [summary for summary in summaries if summary.names] or summaries
     spellings, link = _aliases(named), agreed_link(named)
     name = display_name(named, spellings, link)
-    type = (link and link.type) or _type(name, named)
+    label = next((label for label, _ in Counter(each.label for each in named if each.label).most_common(1)), None)
+    type = "MISC" if label else (link and link.type) or _type(name, named)
     addresses = Counter(address for summary in summaries for address in summary.addresses)
     return Entity(
         id=id,
         name=name,
         type=type,
+        label=label,
         aliases=tuple(sorted(spellings, key=lambda name: (-spellings[name], name))),
         keyphrases=known_for(summaries, type),
         addresses=tuple(sorted(addresses, key=lambda address: (-addresses[address], address))),
@@ -105,7 +107,9 @@ def display_name(summaries: Sequence[Summary], spellings: Counter[str], link: Li
 def _writes_out(fuller: Sequence[Summary], usual: Sequence[Summary], everyone: Sequence[Summary]) -> bool:
     """Whether a thing's rarer name spells out the usual one, or adds its kind: United Nations, Labour Party."""
     short, long = usual[0].name, fuller[0].name
-    if usual[0].type == "PER" or relation(short, long, "MISC") != "short" or not is_plain_short_form(short, long):
+    if usual[0].type == "PER" or usual[0].team:
+        return False
+    if relation(short, long, "MISC") != "short" or not is_plain_short_form(short, long):
         return False
     if short.isupper() and short not in long.split():
         return len(fuller) > 1 or len(everyone) < _MANY or short in fuller[0].names

@@ -1,10 +1,10 @@
 """Groups a document's named chains by what they name. Within one document a name almost always has one sense."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from samewho.core import EntityType, Gender, Lang
+from samewho.core import EntityType, Gender, Lang, Mention, Span
 from samewho.core.sets import DisjointSets
 from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
@@ -197,6 +197,18 @@ def _summary(document: str, lang: Lang, group: _NamedThing) -> Summary:
         addresses=tuple(sorted(group.addresses)),
         passages=tuple(sorted({passage for chain in chains for passage in chain.passages})),
     )
+
+
+def with_labels(summaries: list[Summary], mentions: Iterable[Mention], labels: Mapping[Span, str]) -> list[Summary]:
+    """`labels` has the user's own word for the type of the name or the mention at each span."""
+    found = {
+        m.chain: label for m in mentions if (label := labels.get(m.name_span or (0, 0), labels.get((m.start, m.end))))
+    }
+    own = (next((found[chain] for chain in summary.chains if chain in found), None) for summary in summaries)
+    return [
+        replace(s, type="MISC", label=label, gender=None) if label else s
+        for s, label in zip(summaries, own, strict=True)
+    ]
 
 
 def with_countries(summaries: Sequence[Summary]) -> list[Summary]:

@@ -2,5 +2,5 @@
 
 from typing import Literal
 
-ExportFormat = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved", "html"]
+ExportFormat = Literal["jsonl", "csv", "parquet", "conllu", "conll", "graphml", "resolved", "html", "ftm"]
 ExportTable = Literal["mentions", "entities"]

@@ -3,17 +3,33 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, dropwhile
 from urllib.parse import quote
 
 from samewho.core import Document, Entity
+from samewho.core.labelled import OwnTokens
+from samewho.export import own_tokens
 from samewho.export.highlight import printable
 from samewho.export.sentences import Sentence, TokenMention
 
-Parsed = Iterable[tuple[Document, Sequence[Sentence]]]
+Parsed = Iterable[tuple[Document, list[Sentence] | OwnTokens]]
 
 _ENTITY_TYPES = {"PER": "person", "ORG": "organization", "LOC": "place", "MISC": "other"}
+_WORD_ROW = re.compile(r"\d+(?:\.\d+)?\t")
+_HEADER = re.compile(r"#\s*(?:newdoc\b|global\.Entity|kb e)")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r\r")
+
+
+def _nested(mentions: Iterable[TokenMention]) -> list[TokenMention]:
+    """Scorers refuse a span that is in two chains, and brackets cannot tell apart two of one chain that cross."""
+    kept: dict[tuple[int, int], TokenMention] = {}
+    open_ends: defaultdict[int, list[int]] = defaultdict(list)
+    for placed in sorted(mentions, key=lambda each: (each.first, -each.last)):
+        ends = open_ends[placed.mention.chain] = [end for end in open_ends[placed.mention.chain] if end >= placed.first]
+        if placed[1:3] not in kept and all(placed.last <= end for end in ends):
+            kept[placed.first, placed.last] = placed
+            ends.append(placed.last)
+    return list(kept.values())
 
 
 def _brackets(
@@ -23,7 +39,7 @@ def _brackets(
     before: defaultdict[int, list[str]] = defaultdict(list)
     alone: defaultdict[int, list[str]] = defaultdict(list)
     after: defaultdict[int, list[str]] = defaultdict(list)
-    for placed in mentions:
+    for placed in _nested(mentions):
         if placed.first == placed.last:
             alone[placed.first].append(f"({opening(placed)})")
         else:
@@ -51,6 +67,9 @@ def conllu(documents: Parsed, entities: Callable[[Document], Iterable[Entity]] =
         for linked in (entity for entity in entities(document) if entity.kb_id):
             yield printable(f"# kb {linked.id} = {linked.kb_id} {linked.description or ''}").rstrip() + "\n"
         labels, end = _chain_labels(document, numbers), 0
+        if isinstance(sentences, OwnTokens):
+            yield from _own_conllu_lines(document, sentences, labels)
+            continue
         for number, sentence in enumerate(sentences, 1):
             if number == 1 or _PARAGRAPH_BREAK.search(document.text, end, sentence.tokens[0].start):
                 yield "# newpar\n"
@@ -96,6 +115,25 @@ def _conllu_lines(text: str, sentence: Sentence, labels: dict[int, tuple[str, st
     yield "\n"
 
 
+def _own_conllu_lines(document: Document, own: OwnTokens, labels: dict[int, tuple[str, str]]) -> Iterator[str]:
+    """The file's sentences, ids and trees, with our chains. A dropped subject that it has no node for is left out."""
+
+    def opening(placed: TokenMention) -> str:
+        entity = [f"entity:{placed.mention.entity}"] if placed.mention.entity else []
+        return "-".join([*labels[placed.mention.chain], str(placed.head - placed.first + 1), *entity])
+
+    placed = own_tokens.placed(document.mentions, own.words)
+    kept = [each for each in placed if each.mention.kind != "zero" or own.words[each.head].empty]
+    brackets, positions = _brackets(kept, opening, lambda each: labels[each.mention.chain][0]), count()
+    for line in "\n".join(own.lines).strip("\n").split("\n"):
+        if _WORD_ROW.match(line) and (marks := brackets.get(next(positions))):
+            columns, _, misc = line.rpartition("\t")
+            line = f"{columns}\tEntity={''.join(marks)}" + f"|{misc}" * (misc != "_")
+        if not _HEADER.match(line):
+            yield line + "\n"
+    yield "\n"
+
+
 def conll_2012(documents: Parsed) -> Iterator[str]:
     """The format has no empty nodes, so a dropped subject is marked on its verb."""
 
@@ -103,12 +141,17 @@ def conll_2012(documents: Parsed) -> Iterator[str]:
         return str(placed.mention.chain)
 
     for document, sentences in documents:
+        if isinstance(sentences, OwnTokens):
+            brackets = _brackets(list(own_tokens.placed(document.mentions, sentences.words)), chain, chain)
+            positions = count()
+            for line in dropwhile(lambda line: not line.startswith("#"), sentences.lines):
+                marks = line.strip() and line[0] != "#" and brackets.get(next(positions))
+                yield (line.rstrip()[:-1] + "|".join(marks) if marks else line) + "\n"
+            continue
         id = _plain_id(document.id)
         yield f"#begin document ({id}); part 000\n"
         for sentence in sentences:
-            # The reference scorer refuses a span that is in two chains.
-            distinct = {(placed.first, placed.last): placed for placed in reversed(sentence.mentions)}
-            brackets = _brackets(list(distinct.values())[::-1], chain, chain)
+            brackets = _brackets(sentence.mentions, chain, chain)
             for n, token in enumerate(sentence.tokens):
                 word, chains = document.text[token.start : token.end], "|".join(brackets.get(n, "-"))
                 yield f"{id}\t0\t{n}\t{word}\t{token.pos or 'X'}\t*\t-\t-\t-\t-\t*\t{chains}\n"

@@ -49,8 +49,8 @@ def decided(entity: Entity) -> dict[str, Any]:
     return {"decisions": decisions} if decisions else {}
 
 
-def _addresses(entity: Entity) -> dict[str, Any]:
-    return {"addresses": entity.addresses} if entity.addresses else {}
+def _optional(entity: Entity) -> dict[str, Any]:
+    return {name: value for name in ("addresses", "label") if (value := getattr(entity, name))}
 
 
 def _page(document: Document, mention: Mention) -> dict[str, int]:
@@ -60,7 +60,7 @@ def _page(document: Document, mention: Mention) -> dict[str, int]:
 
 def entity_record(entity: Entity) -> dict[str, Any]:
     names = "id", "name", "type", "aliases", "keyphrases", "kb_id", "description", "document_count", "mention_count"
-    return {name: getattr(entity, name) for name in names} | _addresses(entity) | decided(entity)
+    return {name: getattr(entity, name) for name in names} | _optional(entity) | decided(entity)
 
 
 def document_record(document: Document, entities: Mapping[str, tuple[Entity, float]]) -> dict[str, Any]:
@@ -77,7 +77,7 @@ def document_record(document: Document, entities: Mapping[str, tuple[Entity, flo
                 "kb_id": e.kb_id,
                 "description": e.description,
                 "confidence": round(p, 3),
-                **_addresses(e),
+                **_optional(e),
                 **decided(e),
             }
             for id, (e, p) in entities.items()

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from samewho.core import Document, Entity, InputError
@@ -43,6 +43,7 @@ ENTITY_COLUMNS: Columns = {
     "mention_count": int,
     "corrected_by": list,
     "addresses": list,
+    "label": str,
 }
 
 # Rows in a Parquet row group, which is all that is held in memory.
@@ -68,16 +69,16 @@ def entity_row(entity: Entity) -> Row:
 def _cell(value: object) -> object:
     """An apostrophe keeps a spreadsheet from running a text that starts like a formula."""
     if isinstance(value, tuple | list):
-        value = " | ".join(value)
+        value = " | ".join(map(str, value))
     return _FORMULA.sub(r"\1'", value) if isinstance(value, str) else value
 
 
 def csv_lines(columns: Columns, rows: Iterable[Row]) -> Iterator[str]:
     """Without the byte order mark, Excel would take UTF-8 for the system's old encoding."""
-    yield "\ufeff" + ",".join(columns) + "\r\n"
+    yield "\ufeff"
     line = io.StringIO()
     writer = csv.writer(line)
-    for row in rows:
+    for row in chain([list(columns)], rows):
         writer.writerow(map(_cell, row))
         yield line.getvalue()
         line.seek(0)

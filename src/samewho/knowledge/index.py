@@ -129,6 +129,9 @@ class Index:
     def _records(self, sql: str, value: str) -> list[Record]:
         return [self._record(rank) for (rank,) in self._rows(f"{sql} ORDER BY 1 LIMIT {self._top_k}", value)]
 
+    def every(self) -> list[Record]:
+        return [Record.from_json(json.loads(str(data))) for (data,) in self._rows("SELECT data FROM record")]
+
     def prepare(self, names: Iterable[tuple[str, str]]) -> bool:
         return False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from samewho.knowledge.gazetteer import open_gazetteer
 from samewho.knowledge.identity import Identity
 from samewho.knowledge.index import Index
 from samewho.knowledge.matching import KnowledgeBase, Matcher, Text, query_names
+from samewho.knowledge.own_lists import MOST_FILED, OwnList
 from samewho.knowledge.places import Places
 from samewho.knowledge.ranking import LinkCandidate, Weights, fitted_weights, rank
 from samewho.knowledge.record import ANY_LANGUAGE, Record, id_scheme, unique
@@ -40,6 +42,11 @@ class Knowledge:
         self._matchers = [Matcher(source) for source in sources]
         self.places = Places(gazetteer, self.weights) if gazetteer else None
         self.identity = Identity(self.places)
+
+    @cached_property
+    def _own_lists(self) -> dict[Matcher, OwnList]:
+        lists = ((matcher, matcher.source) for matcher in self._matchers if matcher.source.curated)
+        return {m: OwnList(s.every() if s.size <= MOST_FILED else ()) for m, s in lists if isinstance(s, Index)}
 
     def link(self, contexts: Sequence[Context]) -> list[list[Link | None]]:
         """For each summary of each document, its best match, however unsure, or None if nothing bears its name."""
@@ -75,7 +82,8 @@ class Knowledge:
                 candidate.evidence["the gazetteer points elsewhere"] = a_place - own
                 candidate.evidence["a place that the gazetteer doubts"] = (place in confidences) * (1 - own)
         rank(candidates, self.weights["records"])
-        return candidates
+        own = self._own_lists.get(matcher)
+        return own.prefer(summary, candidates) if own and summary.names else candidates
 
     def _choose(self, ranking: Ranking) -> Link | None:
         """The first knowledge base that is confident has its way; failing that, the least doubtful."""

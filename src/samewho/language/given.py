@@ -48,6 +48,10 @@ def _candidate(parse: Parse, mention: Mention, start: int, end: int, found: Sequ
         first = next(t for t in capitals if t == head or parse.lower[t] not in parse.lexicon.stop_words)
         name = ProperName(first, capitals[-1] + 1, "", None)
         candidate = replace(candidate, kind="name", name=name, core=(name.start, name.end))
+    if candidate.kind == "nominal" and mention._label:
+        first = start + (end - start > 1 and parse.lower[start] in parse.lexicon.determiners)
+        name = ProperName(first, end, "", None)
+        candidate = replace(candidate, kind="name", name=name, core=(first, end), head=parse.root(first, end))
     if candidate.name and mention.type:
         candidate = replace(candidate, name=replace(candidate.name, type=mention.type, label="given"))
     return candidate

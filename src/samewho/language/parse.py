@@ -57,6 +57,8 @@ class Parse:
     paragraphs: list[int] = field(default_factory=list)
     # (first token, token after the last, label) of each name, in order. The labels are `outputs.NAME_LABELS`.
     entities: list[tuple[int, int, str]] = field(default_factory=list)
+    # The first tokens of those that the user gave.
+    given: set[int] = field(default_factory=set)
     vectors: NDArray[np.float16] | None = None
     # Only our own encoder gives these.
     pointers: Pointers | None = None

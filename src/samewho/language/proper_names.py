@@ -39,6 +39,9 @@ def find_names(parse: Parse) -> list[ProperName]:
     )
     found = []
     for start, end, label in _with_pairs_parted(parse):
+        if start in parse.given:
+            found.append(ProperName(start, end, label, _TYPES.get(label, "MISC"), _follows_title(parse, start)))
+            continue
         start, end = _without_stray_parts(parse, start, end)
         start += label == "PER" and _has_a_stray_opener(parse, start, end, sure)
         whole = "".join(parse.words[start:end])
@@ -57,7 +60,7 @@ def _with_pairs_parted(parse: Parse) -> Iterator[tuple[int, int, str]]:
     alone = {tuple(parse.words[start:end]): label for start, end, label in parse.entities}
     for start, end, label in parse.entities:
         dashes = (t for t in range(start + 1, end - 1) if label != "PER" and parse.words[t] in ("-", "–", "/"))
-        for dash in islice(dashes, LONGEST_NAME):
+        for dash in islice(dashes, 0 if start in parse.given else LONGEST_NAME):
             left, right = alone.get(tuple(parse.words[start:dash])), alone.get(tuple(parse.words[dash + 1 : end]))
             if left and right:
                 yield from ((start, dash, left), (dash + 1, end, right))

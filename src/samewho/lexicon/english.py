@@ -79,11 +79,11 @@ ENGLISH = Lexicon(
     },
     speech_verbs=_inflected(
         """accuse acknowledge add admit agree allege announce answer argue ask assert blast boast brand call caution
-        claim comment complain concede conclude condemn confess confirm continue criticise criticize cry declare demand
-        denounce deny describe dismiss dub emphasise emphasize exclaim explain hail inquire insist joke label lament
-        maintain murmur mutter note observe pledge post question praise predict promise protest quip reason recall reiterate
-        remark repeat reply report respond retort reveal say scream shout sigh state stress suggest tell term testify
-        tweet urge vow warn whisper write yell"""
+        claim comment complain concede conclude condemn confess confirm continue criticise criticize cry declare
+        demand denounce deny describe dismiss dub emphasise emphasize exclaim explain hail inquire insist joke label
+        lament maintain murmur mutter note observe pledge post question praise predict promise protest quip reason
+        recall reiterate remark repeat reply report respond retort reveal say scream shout sigh state stress suggest
+        tell term testify tweet urge vow warn whisper write yell"""
     )
     | words("admitted admitting began dubbed labelled quipped returned said thought told wrote written"),
     hearst_patterns=frozenset({"such as", "including", "especially", "like", "and other", "or other", "known as"}),

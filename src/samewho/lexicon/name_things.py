@@ -131,7 +131,7 @@ GENERIC = words("""
     group holding international industry enterprise system technology communication entertainment record studio
     motor airline airway football club team party company corporation organization agency brand product partner
     associate pharmaceutical electronic network publishing magazine newspaper band store computer software
-    channel editorial diario broadcasting
+    channel editorial diario broadcasting platform
 """)
 CLUB_WORDS = words("football club team afc cd sc ud sd rcd")
 # Words that name a body of its own: the Ford Foundation is not Ford.

@@ -27,6 +27,7 @@ NICKNAMES = table("""
     james jim jimmy jimmie jamie, janet jan, jeffrey jeff, jennifer jen jenny jennie, jerome jerry, jessica jess,
     john jack johnny johnnie, jonathan jon jonny, joseph joe joey, josephine jo josie, joshua josh, judith judy,
     katherine kathy kate katie kitty, kathleen kathy kate, kathryn kathy kate katie, kenneth ken kenny, kimberly kim,
+    konstantinos kostas, dimitrios dimitris, georgios giorgos, ioannis giannis, nikolaos nikos, ekaterini katerina,
     laurence larry, lawrence larry, leonard len lenny leo, lewis lew, louis lou, margaret maggie meg peggy marge madge,
     martin marty, mary molly polly, matthew matt, maxwell max, melvin mel, michael mike mick mickey mikey,
     mitchell mitch, nathan nate, nathaniel nat nate, newton newt, nicholas nick nicky, norman norm, oliver ollie,

@@ -69,16 +69,16 @@ SPANISH = Lexicon(
     speech_verbs=_inflected(
         """aclarar acotar acusar admitir advertir afirmar agregar alegar alertar anunciar añadir apostillar apuntar
         argumentar asegurar aseverar avisar bromear calificar comentar concluir confesar confirmar considerar contar
-        contestar continuar criticar declarar defender definir creer denunciar describir destacar detallar enfatizar escribir
-        estimar exclamar exigir explicar expresar gritar indicar informar insistir ironizar lamentar manifestar matizar
-        mencionar murmurar narrar opinar precisar preguntar proclamar prometer publicar puntualizar recalcar reclamar
-        reconocer recordar reiterar relatar remarcar rematar replicar reprochar resaltar responder resumir revelar
-        sentenciar señalar solicitar subrayar susurrar tachar tildar tuitear zanjar"""
+        contestar continuar criticar declarar defender definir creer denunciar describir destacar detallar enfatizar
+        escribir estimar exclamar exigir explicar expresar gritar indicar informar insistir ironizar lamentar
+        manifestar matizar mencionar murmurar narrar opinar precisar preguntar proclamar prometer publicar puntualizar
+        recalcar reclamar reconocer recordar reiterar relatar remarcar rematar replicar reprochar resaltar responder
+        resumir revelar sentenciar señalar solicitar subrayar susurrar tachar tildar tuitear zanjar"""
     )
     | words(
-        """advierte atribuye atribuyó creyó advirtió concluye concluyó confiesa continúa cuenta decía decir defiende dice dicen dicho diciendo
-        dije dijeron dijo escrito expone expuso manifiesta mantiene mantuvo pide pidió pedido propuso prosiguió recuerda
-        refiere refirió repite repitió sostiene sostenido sostuvo sugiere sugirió"""
+        """advierte atribuye atribuyó creyó advirtió concluye concluyó confiesa continúa cuenta decía decir defiende
+        dice dicen dicho diciendo dije dijeron dijo escrito expone expuso manifiesta mantiene mantuvo pide pidió
+        pedido propuso prosiguió recuerda refiere refirió repite repitió sostiene sostenido sostuvo sugiere sugirió"""
     ),
     hearst_patterns=frozenset({"como", "tales como", "incluido", "especialmente", "y otros", "y otras", "entre ellos"}),
     plural_endings=(("s", ""), ("es", ""), ("ces", "z"), ("ones", "ón"), ("eses", "és"), ("anes", "án")),

@@ -23,7 +23,7 @@ from samewho.names.things import CLIPPED, foreign_acronym, is_a_chamber
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, NameWord
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 6
+KEYS_VERSION = 7
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20

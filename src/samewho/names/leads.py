@@ -4,7 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from rapidfuzz.distance.Indel import normalized_similarity as similarity
+
 from samewho.lexicon.name_things import GENERIC
+from samewho.lexicon.name_words import fold
 from samewho.names.commonness import ambiguity, is_known_to_be_rare
 from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, read
 
@@ -15,6 +18,9 @@ _A_TENFOLD = 0.11
 # What is kept where the found name lacks a middle name or a legal form, and where it is spelt otherwise.
 _SHORTER, _RESPELT = 0.92, 0.8
 _LONGEST_ACRONYM = 5
+# The logarithm of the bearers above which a firm called by a surname alone may be any of several.
+_COMMON_SURNAME = 3.5
+_NO_VOWELS = str.maketrans("", "", "aeiou")
 _REMARK = re.compile(r"\s*\([^()]*\)")
 
 
@@ -55,9 +61,26 @@ def lead(listed: str, listed_type: str | None, found: str, found_type: str, *, w
     )
     if other_kind and is_everyday(found):
         return None
-    bearers = max(ambiguity(name, "PER" if personal else found_type) for name in (listed, found))
+    bearers = max(ambiguity(name, "PER" if personal else found_type) for name in (_as_found(listed, found), found))
     score *= max(1 - _A_TENFOLD * bearers, _WEAK)
     return Lead(round(score * _WEAK if weak or other_kind else score, 3), bearers)
+
+
+def _as_found(listed: str, found: str) -> str:
+    """The listed words that the found name has, so that a misspelling does not pass for a rare name."""
+    kept = [word for word in listed.split() if any(similarity(fold(word), fold(each)) > 0.6 for each in found.split())]
+    return " ".join(kept) if len(kept) == len(found.split()) else listed
+
+
+def _is_a_common_word(name: str) -> bool:
+    [term, *_] = read(name).thing().terms
+    return term.ordinary or term.place or ambiguity(name, "PER") > _COMMON_SURNAME
+
+
+def skeleton(name: str) -> str:
+    """The consonants of a person's first and last name, which transliterations keep: Usama bin Ladin, Osama bin Laden."""
+    parts = read(name).person().parts
+    return " ".join(part.sound.translate(_NO_VOWELS) for part in (parts[0], parts[-1])) if parts[1:] else ""
 
 
 def _of_people(listed: str, found: str) -> float:
@@ -83,11 +106,11 @@ def _of_things(listed: str, found: str, type: str) -> float:
     ):
         return 0.0
     if own.joined == other.joined:
-        vague = len(own.terms) == 1 and (len(own.joined) < _LONGEST_ACRONYM or is_everyday(found))
+        vague = len(own.terms) == 1 and (len(own.joined) < _LONGEST_ACRONYM or _is_a_common_word(found))
         return match.score * (_WEAK if vague and not (own.legal and other.legal) else 1.0)
     kept, whole = sorted((set(own.texts), set(other.texts)), key=len)
     short, long = sorted((listed, found), key=len)
-    if kept < whole and not is_everyday(short) and len("".join(kept)) >= _LONGEST_ACRONYM:
+    if kept < whole and not is_everyday(short) and len(short) >= _LONGEST_ACRONYM:
         return match.score * (_SHORTER if is_plain_short_form(short, long) or short is found else _WEAK)
     if len(kept) > 1 and (kept == whole or (kept < whole and whole - kept <= GENERIC)):
         return match.score * _WEAK

@@ -9,10 +9,12 @@ from pathlib import Path
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import Resolved, resolve_chains
 from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings
+from samewho.core.given_names import given_names
 from samewho.core.summary import Context, Link, Summary
 from samewho.entities.scanned import ocr_pages, summarise_scanned
-from samewho.entities.summaries import summarise, with_countries
+from samewho.entities.summaries import summarise, with_countries, with_labels
 from samewho.knowledge import THETA, Knowledge, open_knowledge
+from samewho.language.given_names import lay_names
 from samewho.language.identify import identify
 from samewho.language.parse import Parse
 from samewho.language.parser import parser
@@ -76,6 +78,9 @@ class Analyser:
         theta = THETA if self.settings.theta is None else self.settings.theta
 
         def matched(summary: Summary, link: Link | None) -> Summary:
+            # The user has said that it is a drug or a ship, so it is not the town of that name.
+            if summary.label and link and link.type not in (None, "MISC"):
+                return summary
             if link and link.confidence >= theta:
                 return replace(summary, link=link)
             if link and link.confidence >= _LEAST_GUESS and theta < 1:
@@ -89,6 +94,9 @@ class Analyser:
 
     def _chains(self, document: Document) -> Analysis:
         parse = parser(document.lang or "en").parse(document.text)
+        names = given_names(document.metadata, document.text)
+        labels = lay_names(parse, document.text, names) if names else {}
+        labels |= {(m.start, m.end): m._label for m in document.mentions if m._label}
         resolved = chains_of(
             parse,
             self.models.get(parse.lang) or shipped_model(parse.lang),
@@ -99,6 +107,7 @@ class Analyser:
             summaries = summarise_scanned(document, parse.lang, resolved.chains)
         else:
             summaries = summarise(document.id, parse.lang, resolved.chains)
+        summaries = with_labels(summaries, resolved.mentions, labels)
         if self.settings.nameless:
             summaries += nameless_groups(document.id, parse, resolved.mentions)
             summaries.sort(key=lambda summary: (summary.start, summary.name))

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from samewho.core import Document, InputError, Lang, Mention, Report, SamewhoError, Settings, Skipped
 from samewho.core.batches import batched
+from samewho.core.given_names import given_names
+from samewho.core.labels import typed
 from samewho.entities.scanned import ocr_pages
 from samewho.language.identify import foreign_language
 from samewho.names import normal_form
@@ -68,11 +70,14 @@ def _analyse_task(settings: Settings, task: list[tuple[Document, bool]]) -> list
 
 
 def _packed(given: Iterable[Mention]) -> str:
-    return json.dumps([(m.start, m.end, m.type, m.kind) for m in given])
+    return json.dumps([(m.start, m.end, m._label or m.type, m.kind) for m in given])
 
 
 def _unpacked(given: str | None) -> tuple[Mention, ...]:
-    return tuple(Mention(start=a, end=b, type=type, kind=kind) for a, b, type, kind in json.loads(given or "[]"))
+    rows = ((start, end, *typed(label), kind) for start, end, label, kind in json.loads(given or "[]"))
+    return tuple(
+        Mention(start=start, end=end, type=type, kind=kind, _label=own) for start, end, type, own, kind in rows
+    )
 
 
 def _content(document: Document) -> bytes:
@@ -176,7 +181,8 @@ class Ingest:
 
     def _digest(self, document: Document, given: str | None) -> bytes:
         scanned = f"{sorted(pages)}{document.metadata.get('page_starts')}" if (pages := ocr_pages(document)) else ""
-        return hashlib.blake2b(f"{self._inputs}\n{given}{scanned}\n{document.text}".encode(), digest_size=16).digest()
+        inputs = f"{self._inputs}\n{given}{scanned}{given_names(document.metadata, document.text) or ''}"
+        return hashlib.blake2b(f"{inputs}\n{document.text}".encode(), digest_size=16).digest()
 
     def _fresh(self, items: Iterable[tuple[Document | Skipped, str | None]]) -> Iterator[_Job]:
         for item, place in items:

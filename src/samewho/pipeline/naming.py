@@ -29,7 +29,9 @@ def _profile(tasks: list[_Profile]) -> list[tuple[Entity, set[str]]]:
             dropped = {number for d in decisions if d.kind == "merge" for number in d.overrides}
             name = next((d.name for d in reversed(decisions) if d.name and d.number not in dropped), entity.name)
             type = next((d.type for d in reversed(decisions) if d.type), entity.type)
-            entity = replace(entity, name=name, type=type, decisions=decisions)
+            entity = replace(
+                entity, name=name, type=type, label=entity.label if type == "MISC" else None, decisions=decisions
+            )
         found.append((entity, set(map(searchable, (entity.name, *entity.aliases, *entity.addresses)))))
     return found
 

@@ -13,7 +13,7 @@ from samewho.knowledge.record import Record, name_key
 from samewho.knowledge.watch_lists import Listed
 from samewho.lexicon.terms import searchable
 from samewho.names import KEYS_VERSION, compare, keys
-from samewho.names.leads import STRONG, Lead, lead, readable
+from samewho.names.leads import STRONG, Lead, lead, readable, skeleton
 from samewho.query import entities
 from samewho.query.aliases import bearers
 from samewho.query.connections import PASSAGES
@@ -41,15 +41,21 @@ def party_key(record: Record) -> str:
     return hashlib.sha256(f"{record.id} {name_key(record.name)}".encode(errors="replace")).hexdigest()[:12]
 
 
-def _candidates_in(store: Store) -> Callable[[Sequence[int]], list[StoredName]]:
-    """By the store's own keys, unless an older samewho made them."""
-    if store.recall("keys_version") == KEYS_VERSION:
-        return store.names.filed_under
-    filed = defaultdict(list)
+def _candidates_in(store: Store) -> Callable[[str, str | None], set[StoredName]]:
+    """People by their consonants; and all by the store's own keys or, if an older samewho made those, by new ones."""
+    current, filed = store.recall("keys_version") == KEYS_VERSION, defaultdict(list)
     for name in map(StoredName._make, store.execute("SELECT number, spelling, type FROM names WHERE type NOT NULL")):
-        for key in hashed({key for type in (None, name.type) for key in keys(name.spelling, type).filed}):
+        own = set() if current else {key for type in (None, name.type) for key in keys(name.spelling, type).filed}
+        for key in filter(None, (*own, name.type == "PER" and skeleton(name.spelling))):
             filed[key].append(name)
-    return lambda sought: list({name for key in sought for name in filed.get(key, ())})
+
+    def candidates(name: str, type: str | None) -> set[StoredName]:
+        sought = {key for each in {type, type or "PER"} for key in keys(name, each).lookup}
+        stored = store.names.filed_under(hashed(sought)) if current else ()
+        sought.add(skeleton(name) if type in (None, "PER") else "")
+        return {*stored, *(other for key in sought & filed.keys() for other in filed[key])}
+
+    return candidates
 
 
 def find_matches(store: Store, parties: Sequence[Listed]) -> list[list[Match]]:
@@ -62,8 +68,7 @@ def find_matches(store: Store, parties: Sequence[Listed]) -> list[list[Match]]:
 
     def matches(listed: str, type: str | None, *, weak: bool) -> Iterator[Match]:
         name = readable(listed, type)
-        sought = hashed({key for each in {type, None if type else "PER"} for key in keys(name, each).lookup})
-        alike = {n.number: n for n in candidates(sought) if lead(name, type, n.spelling, type or n.type, weak=weak)}
+        alike = {n.number: n for n in candidates(name, type) if lead(name, type, n.spelling, type or n.type, weak=weak)}
         found = (
             [(id, alike[number].spelling) for number, id, _ in bearers(store, list(alike.values()))] if alike else []
         )

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from samewho.core import LANGUAGES, TYPES, Document, InputError, Lang, Mention, Skipped
+from samewho.core import LANGUAGES, Document, InputError, Kind, Lang, Mention, Skipped
+from samewho.core.given_names import given_names, label_of
 from samewho.read.decoding import refuse_binary, storable
 from samewho.read.limits import lines_of
 from samewho.read.markup import is_fragment, without_markup
@@ -49,6 +50,8 @@ def from_record(record: object, source: str, fallback_id: str | None, reading: R
         identifier = int(identifier)
     if not isinstance(identifier, str | int | None) or isinstance(identifier, bool):
         raise InputError(f'the "id" {identifier!r} is neither a string nor a whole number')
+    # A span that lies outside the text is refused now, under its record's line.
+    given_names(fields, text)
     return Document(
         id=storable(str(identifier)) if identifier not in (None, "") else fallback_id or content_id(text),
         text=storable(text),
@@ -97,12 +100,9 @@ def _mentions(given: object, length: int) -> tuple[Mention, ...]:
         start, end = (item.get("start"), item.get("end")) if isinstance(item, Mapping) else (None, None)
         if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= length):
             raise InputError(f'the mention {item!r} needs a "start" and a later "end" within the text\'s {length}')
-        if item.get("type") not in (None, *TYPES):
-            raise InputError(f"the mention {item!r} has a type that is none of {', '.join(TYPES)}")
-        zero = item.get("kind") == "zero"
-        mentions[start, end, zero] = Mention(
-            start=start, end=end, type=item.get("type"), kind="zero" if zero else "nominal"
-        )
+        zero, (type, label) = item.get("kind") == "zero", label_of(item)
+        kind: Kind = "zero" if zero else "nominal"
+        mentions[start, end, zero] = Mention(start=start, end=end, type=type, kind=kind, _label=label)
     return tuple(mentions.values())
 
 
@@ -121,7 +121,8 @@ def numbered_record(record: object, source: Source, number: int, place: str, *, 
         return Skipped(f"{source.place}, {place}", str(error))
     # Mentions count the text as it is, and so may a program that wrote JSON, unless that text is plainly HTML.
     has_mentions = source.reading.given_mentions or isinstance(document.metadata.get("mentions"), list)
-    if has_mentions or not (in_table or is_fragment(document.text)):
+    has_spans = any(name.span for name in given_names(document.metadata, document.text))
+    if has_mentions or has_spans or not (in_table or is_fragment(document.text)):
         return document
     return replace(document, text=without_markup(document.text))
 

@@ -18,7 +18,7 @@ from samewho.corpus.exporting import FORMATS
 from samewho.web.fields import Fields, explorer_of
 
 _CHUNK = 1 << 16
-_EXTENSIONS = {"resolved": "resolved.jsonl"}
+_EXTENSIONS = {"resolved": "resolved.jsonl", "ftm": "ftm.jsonl"}
 
 
 class Offer(NamedTuple):
@@ -39,6 +39,7 @@ OFFERS = {
         Offer("Resolved text", "JSON Lines: each text with names in place of pronouns.", "format=resolved"),
         Offer("Entities in Parquet", "The typed table, with real lists.", "format=parquet&table=entities"),
         Offer("Mentions in Parquet", "The typed table, with the exact text.", "format=parquet&table=mentions"),
+        Offer("FollowTheMoney", "For Aleph: people, organisations, places and their documents.", "format=ftm"),
         Offer("CoNLL-U", "Chains for CorefUD's tools. Slow: it parses each document again.", "format=conllu"),
         Offer("CoNLL-2012", "Chains for the reference scorer. Slow in the same way.", "format=conll"),
     ),

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Mapping
 
 from samewho.core import Document, Mention
 from samewho.lexicon.word_classes import WordClass, word_classes
@@ -37,6 +38,10 @@ class Draft:
     def __getitem__(self, n: int) -> str:
         return unicodedata.normalize("NFC", self.written(n)).lower().replace("’", "'")
 
+    @property
+    def edits(self) -> int:
+        return len(self.replaced) + len(self.before) + len(self.after)
+
     def written(self, n: int) -> str:
         return self.text[self.starts[n] : self.ends[n]] if 0 <= n < len(self.starts) else ""
 
@@ -65,20 +70,30 @@ class Draft:
     def closes(self, n: int, chain: int) -> bool:
         return any(mention.chain == chain for mention in self.closing[n])
 
-    def render(self) -> str:
-        """A capital stays at the front of what takes its place. A word that is removed takes its space with it."""
+    def words_in(self, start: int, end: int) -> range:
+        """Those that lie wholly between these offsets."""
+        return range(bisect_left(self.starts, start), bisect_right(self.ends, end))
+
+    def render(self, start: int, end: int, glosses: Mapping[int, tuple[str, str]]) -> str:
+        """A capital stays at the front of what takes its place. A word that is removed takes its space with it.
+
+        `glosses` has what this slice alone puts before and after some words.
+        """
         parts: list[str] = []
-        done, owed = 0, False
-        removed = {n + 1 for n, new in self.replaced.items() if not new and n + 1 < len(self.starts)}
-        for n in sorted({*self.replaced, *self.before, *self.after, *removed}):
+        done, owed, words = start, False, self.words_in(start, end)
+        removed = {n + 1 for n in words[:-1] if self.replaced.get(n) == ""}
+        for n in (
+            n for n in words if any(n in own for own in (self.replaced, self.before, self.after, removed, glosses))
+        ):
             own = self.written(n)
             owed |= self.capitalised(n) and (own != "I" or not (self.is_word(n - 1) or self[n - 1] in (",", ";")))
             word = self.replaced.get(n, own.lower() if n in self.before and own.istitle() else own)
-            new = " ".join(filter(None, (self.before.get(n), word, self.after.get(n))))
+            opening, closing = glosses.get(n, ("", ""))
+            new = " ".join(filter(None, (self.before.get(n), opening, word, closing, self.after.get(n))))
             gap = self.text[done : self.starts[n]]
             parts += gap.lstrip() if n in removed and n - 1 not in self.before else gap, _capital(new) if owed else new
             done, owed = self.ends[n], owed and not new
-        return "".join([*parts, self.text[done:]])
+        return "".join([*parts, self.text[done:end]])
 
 
 def _capital(text: str) -> str:

@@ -54,6 +54,13 @@ def _word_and_brackets(line: str) -> tuple[str, str] | None:
     return (columns[-2].strip(), columns[-1].strip()) if len(columns) > 1 else None
 
 
+def without_chains(line: str) -> str:
+    """A token's line then ends in a dash."""
+    if line.startswith("#") or not (columns := _word_and_brackets(line)):
+        return line
+    return line.rstrip().removesuffix(columns[1]) + "\t" * (not columns[1]) + "-"
+
+
 def _document(path: Path, name: str, rows: Lines) -> Labelled:
     sentences: list[list[str]] = [[]]
     # Mentions take their place when they open: where two share a span, the reference scorer goes by that order.

@@ -94,6 +94,14 @@ def _cut(token: str, span: tuple[int, int], parts: Sequence[list[str]]) -> list[
     return spans
 
 
+def without_chains(line: str) -> str:
+    if line.startswith("#") or "\t" not in line:
+        return line
+    columns, _, misc = line.strip().rpartition("\t")
+    others = [item for item in misc.split("|") if not item.startswith(("Entity=", "Bridge=", "SplitAnte="))]
+    return f"{columns}\t{'|'.join(others) or '_'}"
+
+
 def read_conllu(path: Path, lines: Lines) -> Iterator[Labelled]:
     draft, named, count = _OpenDocument(bare_name(path)), False, 0
     fields: Sequence[str] = DEFAULT_FIELDS

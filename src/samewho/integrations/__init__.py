@@ -1,0 +1,1 @@
+"""Thin adapters for other tools. Each needs its own package, which samewho does not install."""

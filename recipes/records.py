@@ -31,6 +31,7 @@ _LONGEST_NAME = 6
 _ARTICLE = re.compile(r"^(?:[Tt]he|el|la|los|las) |\s*['’]s$")
 _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("shared words", "same field", "same link", "likeness", "size"), (0, None)),
+    **dict.fromkeys(("rare full name", "coined word"), (0, None)),
     **dict.fromkeys(("other type", "one is a person", "rivals", "person's ambiguity", "thing's ambiguity"), (None, 0)),
 }
 
@@ -64,21 +65,22 @@ def observe(table: Table) -> dict[str, Observations]:
     """By model, each record's options, where all before it have been placed rightly."""
     records = prepared(table.records, Settings())
     labels = dict(zip(records, table.labels, strict=True))
-    met: dict[str, list[tuple[Option, bool]]] = defaultdict(list)
+    met: dict[str, list[tuple[Option, bool, float]]] = defaultdict(list)
 
     def choose(record: Record, options: Sequence[Option]) -> Group | None:
         answers = [(option, labels[option.group.records[0]] == labels[record]) for option in options]
         for option, right in answers:
-            met[option.model] += [] if option.conflict else [(option, right)]
+            # Each record counts once, however many groups it is weighed against.
+            met[option.model] += [] if option.conflict else [(option, right, 1 / len(options))]
         return next((option.group for option, right in answers if right), None)
 
     group(records, choose)
     return {
         model: Observations(
             tuple(own[0][0].features),
-            np.array([list(option.features.values()) for option, _ in own], np.float64),
-            np.array([right for _, right in own], np.float64),
-            np.ones(len(own)),
+            np.array([list(option.features.values()) for option, _, _ in own], np.float64),
+            np.array([right for _, right, _ in own], np.float64),
+            np.array([weight for _, _, weight in own]),
         )
         for model, own in met.items()
         if own

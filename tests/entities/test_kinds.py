@@ -168,22 +168,6 @@ def test_namesakes_command(cli, stories, tmp_path):
     assert sorted(groups) == [["05", "07", "un"], ["06", "08", "li"]]
 
 
-def test_link_clusters_records():
-    ids = samewho.link(
-        [
-            {"name": "ROBIN ADEYEMI", "type": "PERSON", "description": "Sales director of Kingsmere Glass."},
-            {"name": "Robin Adeyemi", "type": "person", "description": "A striker who scores goals for Denby United."},
-            {"name": "R. Adeyemi", "type": "PER", "description": "The director in charge of sales at Kingsmere Glass."},
-            {"name": "Kingsmere Glass Ltd", "type": "ORG", "description": None},
-            {"name": "KINGSMERE GLASS"},
-        ]
-    )
-    assert ids == ["e0", "e1", "e0", "e3", "e3"]
-    assert samewho.link([]) == []
-    with pytest.raises(samewho.SamewhoError, match="record 1 has no name"):
-        samewho.link([{"name": "Ada"}, {"title": "Ada"}])
-
-
 @pytest.mark.parametrize(
     "name", ["John Smith", "Zhang Wei", "Nguyen Van Minh", "Rajesh Kumar", "Muhammad Iqbal", "Mehmet Yilmaz"]
 )

@@ -82,8 +82,8 @@ class Knowledge:
                 candidate.evidence["the gazetteer points elsewhere"] = a_place - own
                 candidate.evidence["a place that the gazetteer doubts"] = (place in confidences) * (1 - own)
         rank(candidates, self.weights["records"])
-        own = self._own_lists.get(matcher)
-        return own.prefer(summary, candidates) if own and summary.names else candidates
+        listed = self._own_lists.get(matcher)
+        return listed.prefer(summary, candidates) if listed and summary.names else candidates
 
     def _choose(self, ranking: Ranking) -> Link | None:
         """The first knowledge base that is confident has its way; failing that, the least doubtful."""

@@ -49,4 +49,6 @@ def _score(record: Record, summary: Summary) -> float:
     if summary.adjective or (record.gender and summary.gender not in (None, record.gender)):
         return 0.0
     leads = (lead(readable(name, record.type), record.type, summary.name, summary.type) for name in record.spellings())
-    return max((each.score for each in leads if each and (each.ambiguity < _RARE or not keyphrases(record))), default=0.0)
+    return max(
+        (each.score for each in leads if each and (each.ambiguity < _RARE or not keyphrases(record))), default=0.0
+    )

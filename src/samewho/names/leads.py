@@ -8,7 +8,7 @@ from rapidfuzz.distance.Indel import normalized_similarity as similarity
 
 from samewho.lexicon.name_things import GENERIC
 from samewho.lexicon.name_words import fold
-from samewho.names.commonness import ambiguity, is_known_to_be_rare
+from samewho.names.commonness import ambiguity
 from samewho.names.comparison import compare, is_everyday, is_plain_short_form, looks_personal, read
 
 # From this score a lead is strong. A weak alias, a lone surname and a bare acronym stay below it.
@@ -18,7 +18,7 @@ _A_TENFOLD = 0.11
 # What is kept where the found name lacks a middle name or a legal form, and where it is spelt otherwise.
 _SHORTER, _RESPELT = 0.92, 0.8
 _LONGEST_ACRONYM = 5
-# The logarithm of the bearers above which a firm called by a surname alone may be any of several.
+# The logarithm of the bearers above which a surname alone, or a firm called by one, may be any of many.
 _COMMON_SURNAME = 3.5
 _NO_VOWELS = str.maketrans("", "", "aeiou")
 _REMARK = re.compile(r"\s*\([^()]*\)")
@@ -78,7 +78,7 @@ def _is_a_common_word(name: str) -> bool:
 
 
 def skeleton(name: str) -> str:
-    """The consonants of a person's first and last name, which transliterations keep: Usama bin Ladin, Osama bin Laden."""
+    """The consonants of a person's first and last name, which transliterations keep: Usama and Osama."""
     parts = read(name).person().parts
     return " ".join(part.sound.translate(_NO_VOWELS) for part in (parts[0], parts[-1])) if parts[1:] else ""
 
@@ -90,7 +90,7 @@ def _of_people(listed: str, found: str) -> float:
     written = [[part for part in person.parts if len(part.text) > 1] for person in (own, other)]
     if min(map(len, written)) < 2:
         lone = min(written, key=len)
-        rare = bool(lone) and is_known_to_be_rare(lone[0].text.title(), "PER") and not lone[0].is_given
+        rare = bool(lone) and ambiguity(lone[0].text.title(), "PER") < _COMMON_SURNAME
         same = bool(lone) and all(lone[0].text in (part.text for part in parts) for parts in written)
         return _WEAK * match.score * (same and (len(own.parts) == len(other.parts) or (rare and len(own.parts) > 1)))
     if match.relation == "equal":

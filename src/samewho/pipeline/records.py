@@ -34,6 +34,7 @@ _LEAST_RECORDS = 300
 # A description's opening words say what its subject is.
 _OPENING = re.compile(r"(?:.{0,80}?\b(?:is|was|es|era|fue) )?(?:\W*\w+){0,9}", re.DOTALL)
 _REMARK = re.compile(r"\(([^()]*)\)")
+_NOUNS: dict[str | None, str] = {"ORG": "organization", "LOC": "location"}
 _AT_A_TIME = 500
 
 
@@ -122,7 +123,10 @@ def prepared(given: Iterable[object], settings: Settings) -> list[Record]:
     reads = [_read(number, record) for number, record in enumerate(given)]
     # In a table of capitals, META is a word if META PLATFORMS is there too, and IBM stays an acronym.
     openings = {read.name.partition(" ")[0] for read in reads if " " in read.name}
-    reads = [r._replace(name=r.name.title()) if r.name.isupper() and len(r.name) > 3 and r.name.title() in openings else r for r in reads]
+    reads = [
+        r._replace(name=r.name.title()) if r.name.isupper() and len(r.name) > 3 and r.name.title() in openings else r
+        for r in reads
+    ]
     summaries = list(map(_summary, reads))
     bags = [set(terms(read.description)).difference(terms(read.name)) for read in reads]
     counts, links = Counter(term for bag in bags for term in bag), _links(reads, summaries, settings)
@@ -132,12 +136,13 @@ def prepared(given: Iterable[object], settings: Settings) -> list[Record]:
         length = math.hypot(*(rarity[term] for term in sorted(bag)))
         noun = genus(read.description, read.name, summary.lang) if read.type != "PER" else ""
         noun = noun or (read.label or "").lower().replace("_", " ").rpartition(" ")[2]
+        noun = noun or _NOUNS.get(read.type, "")
         record = Record(
             name=read.name,
             type=None if read.type == "MISC" else read.type or ("PER" if summary.type == "PER" else None),
             vector={term: rarity[term] / length for term in sorted(bag)},
             genus=noun,
-            kind=kind_of(noun, summary.lang) if noun else "",
+            kind=kind_of(noun, summary.lang) or kind_of(noun, "en"),
             occupations=occupations(summary),
             link=links.get(n, ""),
         )

@@ -57,7 +57,9 @@ def _variants(store: Store, text: str) -> Iterator[str]:
     typed = " ".join(text.split())
     for name in dict.fromkeys([typed, *([typed.title(), typed.upper()] if typed.islower() else ())]):
         candidates = store.names.filed_under(hashed({key for type in (None, "PER") for key in keys(name, type).lookup}))
-        candidates = [each for each in candidates if each.type == "PER" or " " in each.spelling or not looks_personal(name)]
+        candidates = [
+            each for each in candidates if each.type == "PER" or " " in each.spelling or not looks_personal(name)
+        ]
         matches = {each: match for each in candidates if (match := compare(name, each.spelling, each.type))}
         shorter = {each.number: each.type for each, match in matches.items() if match.relation == "long"}
         for number, id, own in bearers(store, list(matches)):

@@ -75,7 +75,7 @@ def _ranked(
         f"+document {AMONG}": None if allowed is None else listed(allowed),
     }
     given = {condition: value for condition, value in optional.items() if value is not None}
-    often = " * ".join(f"min(e{n}.mentions, 3)" for n in range(len(entities))) or "1"
+    often = " * ".join(f"min(e{n}.mentions, 3)" for n in range(len(entities))) or "1.0"
     sql = f"""SELECT json_group_array(number), json_group_array(digest) FROM (
         SELECT p.number, digest FROM {" CROSS JOIN ".join([*tables, "passages p"])}
         WHERE {" AND ".join([*conditions, *given, f"+document <= {SETTLED}"])}

@@ -19,7 +19,6 @@ from samewho.query.aliases import bearers
 from samewho.query.connections import PASSAGES
 from samewho.query.excerpts import Excerpts
 from samewho.store import Store
-from samewho.store.decisions import IN_FORCE
 from samewho.store.names import StoredName, hashed
 
 # Below this score a likeness is not worth a person's time.
@@ -95,10 +94,13 @@ def find_matches(store: Store, parties: Sequence[Listed]) -> list[list[Match]]:
 
 
 def verdicts(store: Store) -> dict[tuple[str, str], tuple[Verdict, int]]:
-    """The latest that is in force, and its decision, by a party's key and the entity that now holds its mentions."""
-    sql = f"""SELECT DISTINCT party, m.entity, kind, decision FROM (SELECT party, decision, kind, summary FROM verdicts
-        JOIN decisions ON number = decision JOIN anchors USING (decision) WHERE {IN_FORCE})
-        JOIN (SELECT summary, entity FROM members) m USING (summary) ORDER BY decision"""
+    """The latest that is in force, and its decision, by a party's key and the entity that now holds its mentions.
+
+    Where they have been edited away, it is the entity that held them.
+    """
+    sql = """SELECT DISTINCT party, coalesce(m.entity, a.entity), kind, number FROM verdicts v
+        JOIN decisions ON number = v.decision AND undone_at IS NULL JOIN anchors a ON a.decision = number
+        LEFT JOIN members m USING (summary) ORDER BY number"""
     return {(party, entity): (kind, number) for party, entity, kind, number in store.execute(sql)}
 
 

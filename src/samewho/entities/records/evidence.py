@@ -1,7 +1,6 @@
 """A record as it is compared, a group of records, and the evidence that a record belongs to a group."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,7 +8,15 @@ from functools import lru_cache
 from samewho.core import EntityType
 from samewho.entities.merges import RARE
 from samewho.entities.records.kinds import kinds_conflict
-from samewho.names import Match, ambiguity, has_many_bearers, is_everyday, is_initials, is_plain_short_form, looks_personal
+from samewho.names import (
+    Match,
+    ambiguity,
+    has_many_bearers,
+    is_everyday,
+    is_initials,
+    is_plain_short_form,
+    looks_personal,
+)
 
 # Descriptions with a cosine below this have next to nothing in common.
 _STRANGERS = 0.12
@@ -77,7 +84,10 @@ def _bearers(name: str, personal: bool) -> float:
 
 
 def same_name_features(record: Record, group: Group) -> dict[str, float]:
-    differ, words = bool(record.type and group.types) and record.type not in group.types, math.sqrt(group.cosine(record))
+    differ, words = (
+        bool(record.type and group.types) and record.type not in group.types,
+        math.sqrt(group.cosine(record)),
+    )
     personal = "PER" in (record.type, group.type)
     bearers = _bearers(record.name, personal)
     return {
@@ -123,11 +133,11 @@ def conflict(record: Record, group: Group) -> str | None:
     """Why it cannot belong, whatever the probability. These are rules: labelled data has too few such namesakes."""
     if record.link and group.link and record.link != group.link:
         return f"A knowledge base takes one for {record.link}, and the other for {group.link}."
-    if not (record.vector and group.words) or group.cosine(record) >= _STRANGERS or (record.link and group.link):
+    if (record.link and group.link) or group.cosine(record) >= _STRANGERS:
         return None
     if record.occupations and group.occupations and not record.occupations & group.occupations:
         return "Their lines of work differ."
     if kinds_conflict(record.kind, group.kind):
         return f'One is called "{record.genus}", and the other "{group.genus}".'
-    common = record.type == "PER" and " " in record.name and has_many_bearers(record.name)
+    common = record.vector and group.words and record.type == "PER" and " " in record.name and has_many_bearers(record.name)
     return f'"{record.name}" is a common name, and the descriptions share next to nothing.' if common else None

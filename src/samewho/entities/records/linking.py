@@ -68,7 +68,10 @@ def _likeliest(record: Record, groups: Sequence[Group]) -> list[Group]:
 
 def _by_name(records: Sequence[Record], choose: Chooser) -> Iterator[Group]:
     """Sorted, so that the result does not depend on the order in which they were given."""
-    ordered = sorted(records, key=lambda r: (-len(r.name), r.name.casefold(), not r.kind, -len(r.vector), [*r.vector], r.type or "", r.name))
+    ordered = sorted(
+        records,
+        key=lambda r: (-len(r.name), r.name.casefold(), not r.kind, -len(r.vector), [*r.vector], r.type or "", r.name),
+    )
     for _, own in groupby(ordered, lambda record: record.name.casefold()):
         groups: list[Group] = []
         for record in own:
@@ -93,7 +96,9 @@ class _Entities:
     def _alike(self, name: str, type: str | None) -> Iterator[tuple[tuple[str, str | None], Match]]:
         """It files the name too."""
         own, filed = keys(name, None if type == "MISC" else type), self._filed
-        others = dict.fromkeys(other for key in map(hash, own.lookup) if key in filed for other in filed[key][:_LOOKED_AT])
+        others = dict.fromkeys(
+            other for key in map(hash, own.lookup) if key in filed for other in filed[key][:_LOOKED_AT]
+        )
         if (name, type) not in self._by_name:
             self._by_name[name, type] = []
             for key in map(hash, own.filed):
@@ -112,7 +117,13 @@ class _Entities:
                 if type != "PER" or name == group.records[0].name or compare(record.name, group.records[0].name, "PER"):
                     found.setdefault(group, (name, match))
         return [
-            Option.of(record, group, found[group][0], OTHER_NAME, other_name_features(record, group, *found[group], len(found)))
+            Option.of(
+                record,
+                group,
+                found[group][0],
+                OTHER_NAME,
+                other_name_features(record, group, *found[group], len(found)),
+            )
             for group in _likeliest(record, list(found))
         ]
 
@@ -150,7 +161,7 @@ def link(records: Sequence[Record], weights: Weights, lean: float = 0.0) -> list
         return option.group if taken else None
 
     homes = group(records, choose)
-    return [(homes[record], *best.get(record, (None, False))) for record in records]
+    return [(homes[record], *best[record]) if record in best else (homes[record], None, False) for record in records]
 
 
 def reasons(option: Option, weights: Weights) -> list[Reason]:
@@ -160,10 +171,16 @@ def reasons(option: Option, weights: Weights) -> list[Reason]:
     record, sizes = option.record, defaultdict[str, float](float)
     for name, value in option.features.items():
         sizes[_TOPIC_OF.get(name, "name")] += weights[option.model][name] * value
-    alike = f'Both are called "{record.name}".' if option.model == SAME_NAME else f'"{record.name}" can stand for "{option.name}".'
+    alike = (
+        f'Both are called "{record.name}".'
+        if option.model == SAME_NAME
+        else f'"{record.name}" can stand for "{option.name}".'
+    )
     words = {
         "name": alike if sizes["name"] > 0 else f'"{record.name}" alone does not say that it is "{option.name}".',
         "words": f"Their descriptions share: {', '.join(option.shared)}.",
     }
     found = [Reason(size > 0, words.get(topic, topic), round(size, 2)) for topic, size in sizes.items()]
-    return sorted((each for each in found if abs(each.size or 0) >= _LEAST_REASON), key=lambda each: -abs(each.size or 0))
+    return sorted(
+        (each for each in found if abs(each.size or 0) >= _LEAST_REASON), key=lambda each: -abs(each.size or 0)
+    )

@@ -32,14 +32,14 @@ lowest: $(VENV)/developing
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[all]'
 	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable > $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/pins.txt \
-		hypothesis networkx odfdo pandas playwright pytest udapi xlwt
+		followthemoney hypothesis langchain-core networkx odfdo pandas playwright pytest udapi xlwt
 	OPENBLAS_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TESTS)
 
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
 # wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
 WORK ?= build/models
-SUBWORDS_en ?= 2500000
-SUBWORDS_es ?= 1600000
+SUBWORDS_en ?= 8000000
+SUBWORDS_es ?= 4200000
 RECIPE := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m recipes
 models: $(WORK)/clustering
 
@@ -82,9 +82,10 @@ bench: $(VENV)/developing
 	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10 --names 15
 	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"
 	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"
+	$(BENCH)/questions.py "$(DATA)" "$(SCRATCH)/reuters.db"
 	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
 	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
-	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement; do \
+	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link; do \
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
 	$(BENCH)/limits.py

@@ -32,6 +32,7 @@ TOKEN = secrets.token_urlsafe(24)
 def addresses(store: Path) -> dict[str, str]:
     with samewho.open(store) as corpus, closing(sqlite3.connect(store)) as database:
         largest, second, middling = corpus.entities[0], corpus.entities[1], corpus.entities[100]
+        small = corpus.entities[len(corpus.entities) // 4]
         [longest] = database.execute("SELECT id FROM documents ORDER BY length(text) DESC").fetchone()
         [shared] = database.execute("SELECT name FROM entities GROUP BY name ORDER BY count(*) DESC").fetchone()
         mention, last = largest.mentions[0], len(corpus.entities) - 50
@@ -49,6 +50,17 @@ def addresses(store: Path) -> dict[str, str]:
         "The same, with the second": f"/entities/{largest.id}?with={second.id}",
         "The 100th entity": f"/entities/{middling.id}",
         "Merge": f"/entities/{largest.id}/merge",
+        "Passages, a common word": "/search?search=said",
+        "Passages, a phrase and a prefix": "/search?" + urlencode({"search": '"interest rates" cut*'}),
+        "Passages, the largest entity": f"/search?entity={largest.id}",
+        "Passages, two entities and a word": f"/search?search=said&entity={largest.id}&entity={second.id}",
+        "Passages, by date": "/search?search=oil&since=1987-04&until=1987-06",
+        "Passages, a misspelt name": "/search?search=Volker",
+        "Quotations": "/quotes",
+        "Quotations of the 100th entity": f"/quotes?entity={middling.id}",
+        "Connections of the largest entity": f"/entities/{largest.id}/related",
+        "Connections of the 100th": f"/entities/{middling.id}/related",
+        "A path": f"/entities/{middling.id}/path?to={small.id}",
         "Documents": "/documents",
         "Documents, searched": "/documents?search=bank",
         "The longest document": "/document?" + urlencode({"id": longest}),

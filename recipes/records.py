@@ -30,6 +30,8 @@ SETS = dict.fromkeys(ENTITY_SETS, 1.0) | {"john-smith": 0.3}
 _LONGEST_NAME = 6
 _ARTICLE = re.compile(r"^(?:[Tt]he|el|la|los|las) |\s*['’]s$")
 _LIMITS: dict[str, Limits] = {
+    # Set, since every gold record has a sentence: one name is one entity where nothing tells its records apart.
+    "undescribed": (1, 1),
     **dict.fromkeys(("shared words", "same field", "same link", "likeness", "size"), (0, None)),
     **dict.fromkeys(("rare full name", "coined word"), (0, None)),
     **dict.fromkeys(("other type", "one is a person", "rivals", "person's ambiguity", "thing's ambiguity"), (None, 0)),

@@ -29,7 +29,7 @@ NARROWEST_WRAP = 45
 # A line was wrapped if the next word would have taken it past this share of the usual width.
 FULL_LINE = 0.8
 
-_ITEM = re.compile(r"(?:[-*•|]|#{1,6}|\d{1,3}[.)])\s|[A-ZÁ-Ú][\w .]{0,24}:\s")
+_ITEM = re.compile(r"(?:[-*•|]|#{1,6}|\d{1,3}[.)])\s|[A-ZÁ-Ú][\w .]{0,24}:\s|[—―] ?[A-ZÁ-Ú¿¡]")
 # A turn of a transcript: perhaps a time, then a few words and a colon.
 _TURN = re.compile(
     r"(?:[\[(]?\d[\d:./, -]{2,22}(?:[AaPp][Mm])?[\])]?[ -]{1,3})?(?:[^\W\d_][\w.'’-]*+ ?){1,5}(?:\([^()]{1,40}\))?:\s"

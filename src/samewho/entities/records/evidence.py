@@ -100,6 +100,7 @@ def same_name_features(record: Record, group: Group) -> dict[str, float]:
         "a place's name": record.type == "LOC",
         "an organisation's name": record.type == "ORG",
         "shared words": words,
+        "undescribed": not (differ or (record.vector and group.words)),
         "same field": bool(record.occupations & group.occupations),
         "other type": differ and not personal,
         "one is a person": differ and personal,
@@ -116,6 +117,7 @@ def other_name_features(record: Record, group: Group, other: str, match: Match, 
     piece = short and not (acronym or personal)
     plain = piece and is_plain_short_form(name, other)
     return same_name_features(record, group) | {
+        "undescribed": False,
         "likeness": match.score - 1,
         "only the spelling differs": match.relation == "equal",
         "a person's short name": short and personal,

@@ -12,6 +12,8 @@ from samewho.lexicon.word_classes import word_classes
 _FILES = {"living": (5, 20), "food": (13,), "made": (6, 9, 10), "group": (14,), "place": (15,), "natural": (17,)}
 _FILES |= {"person": (18,), "substance": (27,), "event": (4, 11)}
 _KIND_OF = {file: kind for kind, files in _FILES.items() for file in files}
+# WordNet files the nouns that head its files apart from them, and these are extractors' usual labels.
+_HEADS = {"animal": "living", "organism": "living", "food": "food", "location": "place", "substance": "substance"}
 # A newspaper is a firm and a product, a country a place and a people, and a manufacturer a person to WordNet.
 _BOTH = "living-food food-made food-substance made-group made-place made-substance made-event group-place group-person "
 _BOTH += "group-event place-natural natural-substance made-person"
@@ -29,7 +31,8 @@ def kinds_conflict(a: str, b: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def kind_of(word: str, lang: Lang) -> str:
-    word = word.lower()
+    if (word := word.lower()) in _HEADS:
+        return _HEADS[word]
     return _KIND_OF.get(((noun(word, lang).senses and noun(word, lang)) or noun(word, lang, True)).supersense, "")
 
 

@@ -85,7 +85,7 @@ bench: $(VENV)/developing
 	$(BENCH)/questions.py "$(DATA)" "$(SCRATCH)/reuters.db"
 	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
 	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
-	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link; do \
+	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link regions; do \
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
 	$(BENCH)/limits.py

@@ -29,7 +29,7 @@ _PAIRS = 1500
 # Evidence that can point only one way. Left free, some of it learns quirks of how the problems were made.
 _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("mean", "nearest", "larger side", "same place", *VIEWS), (0, None)),
-    **dict.fromkeys(("same guess", "same country", "same job"), (0, None)),
+    **dict.fromkeys(("same guess", "same country", "same job", "only its kind is dropped"), (0, None)),
     **dict.fromkeys(("other guess", "other country", "an acronym that no owner uses"), (None, 0)),
     **dict.fromkeys(("one is a person", "other gender", "other field", "strangers"), (None, 0)),
     **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),

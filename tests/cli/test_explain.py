@@ -22,7 +22,15 @@ def test_namesakes_are_apart_for_their_lines_of_work(explain):
 def test_one_person_is_together_for_the_company_he_keeps(explain):
     shown = explain(("05", "Daniel"), ("07", "Daniel")).stdout
     assert "Together: both are Daniel Moreno" in shown
-    assert 'Both documents also name "Ashcombe Rovers"' in shown
+    assert any("share" in line and "Ashcombe" in line for line in shown.splitlines())
+
+
+def test_reasons_come_in_order_of_size_and_add_up_to_the_verdict(explain):
+    for other, together in (("06", False), ("07", True)):
+        found = json.loads(explain(("05", "Daniel"), (other, "Daniel"), "--json").stdout)
+        pros, cons = ([found["sizes"][reason] for reason in found[side]] for side in ("for", "against"))
+        assert pros == sorted(pros, reverse=True) and cons == sorted(cons)
+        assert found["together"] == (sum(pros + cons) > 0) == together
 
 
 def test_a_pronoun_is_traced_to_its_name(explain):

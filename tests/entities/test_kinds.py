@@ -179,3 +179,39 @@ def test_a_common_name_of_any_region_does_not_make_strangers_one(name):
 def test_a_clipped_name_belongs_to_the_full_one_in_its_document():
     corpus = samewho.resolve("Manchester United signed a keeper on Monday. He was keen to join Man Utd.")
     assert [entity.aliases for entity in corpus.entities] == [("Man Utd", "Manchester United")]
+
+
+def test_one_stray_link_neither_names_nor_types_a_large_entity():
+    def record(text, *names):
+        spans = [{"start": text.index(name), "end": text.index(name) + len(name), "type": "ORG"} for name in names]
+        return {"text": text, "names": spans}
+
+    records = [record(f"Zentrel reported story {n} on its evening news.", "Zentrel") for n in range(8)]
+    stray = "Zentrel Nobility Committee"
+    corpus = samewho.resolve([*records, record(f"The {stray} met. Zentrel reported it on its news.", stray)])
+    assert (corpus.entities[0].name, corpus.entities[0].type) == ("Zentrel", "ORG")
+
+
+def test_an_acronym_takes_no_expansion_that_no_document_gives_it():
+    launches = [f"NASA launched probe number {n} to Mars on Monday." for n in range(5)]
+    corpus = samewho.resolve([*launches, "The office of the National Security Advisor declined to comment."])
+    assert corpus.entity("NASA").name == "NASA"
+
+
+def test_relatives_stay_apart():
+    corpus = samewho.resolve(
+        [
+            "Senator Joseph Wrexham defended his son, Hunter Wrexham, on Monday. The senator blamed his rivals.",
+            "Senator Joseph Wrexham leads the polls.",
+            "Hunter Wrexham left the board of a gas company.",
+            "The striker Diego Marandel has died. His son, Diego Marandel Jr., flew home.",
+            "Diego Marandel scored 300 goals as a striker.",
+        ]
+    )
+    assert documents_of(corpus, "Joseph Wrexham") == [[1, 2]] and documents_of(corpus, "Hunter Wrexham") == [[1, 3]]
+    assert corpus.entity("Diego Marandel Jr.").document_count == 1
+
+
+def test_an_entity_is_known_for_descriptions_and_not_for_its_neighbours(demo):
+    known = " ".join(demo.entity("Marta Quillfeather").keyphrases)
+    assert "chief executive" in known and not any(name in known for name in ("Santander", "Plymouth", "Pellingham"))

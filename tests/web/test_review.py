@@ -22,7 +22,7 @@ def test_what_affects_most_documents_comes_first(doubtful):
         (0.75, [1, 23]),
     ]
     assert {example["id"] for example in merges[0]["sides"][0]["examples"]} == {"news/11", "news/12", "news/13"}
-    assert 'Both are called "Inés Barrenechea".' in merges[0]["for"]
+    assert 'Both are called "Inés Barrenechea".' in " ".join(merges[0]["for"])
     [miss] = queue(doubtful, kind="miss")
     assert {side["entity"] for side in miss["sides"]} == set(doubtful.ids("Daniel Moreno"))
 

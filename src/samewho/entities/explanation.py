@@ -27,7 +27,7 @@ _COMMON = 3.0
 _TOPICS = {
     "name": (
         *("bias", "person", "place", "name", "team", "acronym", "owner is a person", "given name"),
-        *("only its kind is dropped", "only its country is dropped"),
+        *("only its kind is dropped", "only a place's kind is dropped", "only its country is dropped"),
     ),
     "bearers": (
         *("person's ambiguity", "common person's name", "rare full name", "person's rare full name", "coined word"),

@@ -11,6 +11,8 @@ from samewho.lexicon.terms import terms_of_name
 MOST_KEYPHRASES = 8
 # Among this many documents that describe it, a noun that only one uses is an accident.
 _MANY = 5
+# A thing in this many documents is called much in passing, so two must agree on the whole phrase.
+_FAMOUS = 15
 _PREPOSITIONS = frozenset({"of", "for", "in", "at", "to", "on", "with", "from", "by", "and"})
 
 
@@ -26,6 +28,11 @@ def _head(description: str, lang: Lang, type: EntityType) -> str:
     return nouns[0].lemma if fits else ""
 
 
+def _describes_a_thing(description: str) -> bool:
+    """A bare "club" tells nothing, though "goalkeeper" does of a person. A phrase in capitals is another name."""
+    return not description.isalpha() and any(word.islower() for word in description.split())
+
+
 def known_for(summaries: Sequence[Summary], type: EntityType) -> tuple[str, ...]:
     """Those with the commonest noun first, and of these the commonest and the fullest."""
     heads: Counter[str] = Counter()
@@ -34,8 +41,7 @@ def known_for(summaries: Sequence[Summary], type: EntityType) -> tuple[str, ...]
     describing = [summary for summary in summaries if summary.descriptions and not summary.adjective]
     for summary in describing:
         own = {term for name in summary.names for term in terms_of_name(name)}
-        # "Country" and "club" tell nothing, though "goalkeeper" does.
-        telling = (each for each in summary.descriptions if type == "PER" or not each.isalpha())
+        telling = (each for each in summary.descriptions if type == "PER" or _describes_a_thing(each))
         found = {terms_of_name(each): (each, _head(each, summary.lang, type)) for each in telling}
         found = {key: described for key, described in found.items() if described[1] and not own.issuperset(key)}
         heads.update({head for _, head in found.values()})
@@ -43,8 +49,9 @@ def known_for(summaries: Sequence[Summary], type: EntityType) -> tuple[str, ...]
         for key, described in found.items():
             shown.setdefault(key, described)
     chosen: list[tuple[str, ...]] = []
+    famous = type != "PER" and len(summaries) >= _FAMOUS
     for key in sorted(shown, key=lambda key: (-heads[shown[key][1]], -uses[key], -len(key), key)):
-        agreed = heads[shown[key][1]] > 1 or len(describing) < _MANY
+        agreed = uses[key] > 1 if famous else heads[shown[key][1]] > 1 or len(describing) < _MANY
         if agreed and len(chosen) < MOST_KEYPHRASES and not any(set(key) <= set(other) for other in chosen):
             chosen.append(key)
     return tuple(shown[key][0] for key in chosen)

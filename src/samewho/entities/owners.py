@@ -52,6 +52,7 @@ def owner_features(
     plain = np.array([is_plain_short_form(short.name, long.name) for long in longs])
     personal = np.array([long.type == "PER" for long in longs])
     kind_dropped = plain & ~personal & np.array([short.name in long.name for long in longs])
+    a_body = np.array([long.type == "ORG" for long in longs]) & (short.type == "ORG") & (not short.team)
     links = [agreed_link([member.summary for member in sample.members]) for sample in shorts]
     places_dropped = np.array([dropped_place(short.name, long.name) for long in longs]) if short.type != "PER" else ""
     settings = np.array([[_setting(sample)] for sample in shorts])
@@ -74,7 +75,8 @@ def owner_features(
         "own size": short_size[:, None],
         **{name: mean(evidence.features[name]) for name in ("one is a person", "other gender", "same document")},
         "linked alone": linked,
-        "only its kind is dropped": kind_dropped,
+        "only its kind is dropped": kind_dropped & a_body,
+        "only a place's kind is dropped": kind_dropped & ~a_body,
         "only its country is dropped": at_home,
         "an acronym that no owner uses": short.name.isupper() & (uses == 0),
         "same guess": mean(evidence.features["same guess"]),

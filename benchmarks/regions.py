@@ -15,8 +15,10 @@ import samewho
 from recipes.datasets import read_rows
 
 NAMES = {
-    "English": "John Smith, David Jones, James Wilson, Michael Brown, Robert Taylor, Paul Davies, Mark Evans, Peter White",
-    "Spanish": "José García, Juan Pérez, Luis González, Carlos López, Manuel Ruiz, Jorge Díaz, Pedro Gómez, Miguel Torres",
+    "English": "John Smith, David Jones, James Wilson, Michael Brown, Robert Taylor, Paul Davies, Mark Evans, "
+    "Peter White",
+    "Spanish": "José García, Juan Pérez, Luis González, Carlos López, Manuel Ruiz, Jorge Díaz, Pedro Gómez, "
+    "Miguel Torres",
     "Chinese": "Zhang Wei, Wang Lei, Li Jun, Liu Yang, Chen Jie, Yang Yong, Zhao Qiang, Huang Tao",
     "Korean and Japanese": "Kim Min-jun, Lee Ji-hoon, Park Sung-min, Choi Dong-hyun, Hiroshi Sato, Takashi Suzuki, "
     "Kenji Tanaka, Makoto Watanabe",
@@ -24,8 +26,8 @@ NAMES = {
     "Do Van Thanh",
     "South Asian": "Rajesh Kumar, Amit Sharma, Sanjay Singh, Ramesh Patel, Muhammad Iqbal, Imran Khan, Sunil Gupta, "
     "Abdul Rahman",
-    "Arabic": "Mohamed Ali, Ahmed Hassan, Mahmoud Ibrahim, Omar Khalil, Khaled Saleh, Youssef Mansour, Mustafa Hussein, "
-    "Samir Haddad",
+    "Arabic": "Mohamed Ali, Ahmed Hassan, Mahmoud Ibrahim, Omar Khalil, Khaled Saleh, Youssef Mansour, "
+    "Mustafa Hussein, Samir Haddad",
     "Turkish and Persian": "Mehmet Yilmaz, Mustafa Kaya, Ahmet Demir, Murat Sahin, Hasan Celik, Ali Mohammadi, "
     "Reza Hosseini, Mehdi Ahmadi",
     "Slavic": "Sergei Ivanov, Alexander Smirnov, Andrei Kuznetsov, Dmitry Popov, Piotr Nowak, Jan Kowalski, "

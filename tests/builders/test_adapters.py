@@ -161,3 +161,13 @@ def test_a_labelled_file_keeps_its_tokens_and_ids(cli, tmp_path, format, text):
     theirs, ours = ([line.rsplit("\t", 1)[0] for line in path.read_text().splitlines()] for path in (key, response))
     assert ours == theirs and "gold" not in response.read_text()
     assert "100.0" in cli("score", key, response).stdout.splitlines()[-1]
+
+
+def test_english_trees_are_exported_in_universal_dependencies(tmp_path):
+    samewho.resolve("Ilse is the head of the bank, and she sold cats, dogs and fish in Leeds.").export(
+        tmp_path / "a.conllu"
+    )
+    rows = [line.split("\t") for line in (tmp_path / "a.conllu").read_text().splitlines() if line[:1].isdigit()]
+    tree = {row[1]: (row[7], rows[int(row[6]) - 1][1]) for row in rows}
+    assert tree["head"][0] == "root" and tree["is"] == ("cop", "head") and tree["of"] == ("case", "bank")
+    assert tree["bank"] == ("nmod", "head") and tree["fish"] == ("conj", "cats") and tree["and"] == ("cc", "fish")

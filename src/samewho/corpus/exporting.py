@@ -10,6 +10,7 @@ from samewho.export import ExportTable, conll, follow_the_money, graph, tables
 from samewho.export.files import replacing
 from samewho.export.records import document_record, json_line
 from samewho.export.sentences import Token, sentences
+from samewho.export.universal import universal
 from samewho.query import decisions, documents, entities
 from samewho.store import Store
 
@@ -58,9 +59,10 @@ def _parsed(request: Request, format: str) -> conll.Parsed:
             yield document, own
             continue
         parse = parser(document.lang or "en").parse(document.text)
-        parents = [None if head == token else parse.starts[head] for token, head in enumerate(parse.heads)]
-        tree = parse.depths, parents, [relation or "dep" for relation in parse.deps]
-        columns = zip(parse.starts, parse.ends, parse.sentences, parse.pos, *tree, strict=True)
+        heads, relations, tags = universal(parse.words, parse.heads, parse.deps, parse.pos)
+        parents = [None if head == token else parse.starts[head] for token, head in enumerate(heads)]
+        tree = parse.depths, parents, relations
+        columns = zip(parse.starts, parse.ends, parse.sentences, tags, *tree, strict=True)
         yield document, sentences(document, [Token(*token) for token in columns])
 
 

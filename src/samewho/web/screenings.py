@@ -80,7 +80,7 @@ class Screenings:
                 raise InputError(_without_folders(str(error), paths)) from error
         if not parties:
             raise InputError("there is nobody to look for; choose a file, or type some names")
-        title = ", ".join([path.name for path in paths] + ["typed names"] * any(names))
+        title = ", ".join([path.name for path in paths] + ["Your names"] * any(names))
         added = Screening(secrets.token_hex(8), title, parties, [_without_folders(each, paths) for each in warnings])
         self._kept = {each.id: each for each in [*self._kept.values(), added][-KEPT:]}
         return added

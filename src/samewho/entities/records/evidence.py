@@ -141,5 +141,7 @@ def conflict(record: Record, group: Group) -> str | None:
         return "Their lines of work differ."
     if kinds_conflict(record.kind, group.kind):
         return f'One is called "{record.genus}", and the other "{group.genus}".'
-    common = record.vector and group.words and record.type == "PER" and " " in record.name and has_many_bearers(record.name)
+    common = (
+        record.vector and group.words and record.type == "PER" and " " in record.name and has_many_bearers(record.name)
+    )
     return f'"{record.name}" is a common name, and the descriptions share next to nothing.' if common else None

@@ -65,19 +65,17 @@ $(WORK)/clustering: $(WORK)/chains-en $(WORK)/chains-es
 SCRATCH ?= bench
 ACROSS := john-smith weps1 weps2 meantime-en meantime-es ecbplus gum wned-wiki lgl
 BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks
-SPACY = $(shell $(BIN)/python -c "from recipes.spacy_pipelines import stock_pipeline; print(stock_pipeline('$1'))")
-YARDSTICK = BASELINE_EN="$(call SPACY,en)" BASELINE_ES="$(call SPACY,es)" $(BIN)/python -B "$(DATA)/../yardstick.py"
 bench: $(VENV)/developing
-	$(if $(DATA),,$(error Give the folder of the data, with yardstick.py beside it: make bench DATA=FOLDER))
+	$(if $(DATA),,$(error Give the folder of the data that benchmarks/README.md lists: make bench DATA=FOLDER))
 	$(BIN)/python -m pip install --quiet --group bench
 	mkdir -p "$(SCRATCH)"
 	$(BENCH)/scale.py "$(DATA)" "$(SCRATCH)"
-	$(YARDSTICK) --command $(BIN)/samewho speed mixed
-	$(YARDSTICK) --command $(BIN)/samewho
-	$(YARDSTICK) --command '$(BIN)/python "$(DATA)/../baseline.py"' mixed $(ACROSS)
+	$(BENCH)/accuracy.py "$(DATA)" speed mixed
+	$(BENCH)/accuracy.py "$(DATA)"
+	$(BENCH)/accuracy.py "$(DATA)" $(ACROSS) --flags '--entities crocs'
 	rm -f "$(SCRATCH)/kb.index"
 	$(BIN)/samewho kb build "$(DATA)/kb/entities.jsonl.gz" -o "$(SCRATCH)/kb.index"
-	$(YARDSTICK) --command $(BIN)/samewho --flags '--kb "$(SCRATCH)/kb.index"' mixed $(ACROSS)
+	$(BENCH)/accuracy.py "$(DATA)" mixed $(ACROSS) --flags '--kb "$(SCRATCH)/kb.index"'
 	$(BENCH)/entities.py "$(DATA)" "$(SCRATCH)/analyses"
 	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10 --names 15
 	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"

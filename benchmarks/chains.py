@@ -12,11 +12,12 @@ from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
+import gold
 import numpy as np
 from threadpoolctl import threadpool_limits
-from yardstick_sets import answering, gold_path, load_yardstick
 
 from recipes.chain_corpora import ancora
+from recipes.datasets import gold_rows, read_rows
 from samewho.chains import antecedents, linking, merging, spans
 from samewho.chains.resolver import resolve_chains
 from samewho.core import Mention
@@ -31,9 +32,8 @@ def parsers_edges(mentions, which, edges):
 
 
 def parts(data):
-    yardstick = load_yardstick(data)
     for lang, name in (("en", "ontogum-dev"), ("es", "ancora-dev")):
-        documents = yardstick.read(gold_path(data, name))
+        documents = gold_rows(data, name)
         parses, model = [parser(lang).parse(d["text"]) for d in documents], shipped_model(lang)
         encoder_alone = np.tile(np.array([0, 1, 1, 0], np.float32), (linking.KINDS, 1))
         runs = {
@@ -49,14 +49,13 @@ def parts(data):
         for label, (change, used) in runs.items():
             with change:
                 found = [list(map(asdict, chains_of(parse, used).mentions)) for parse in parses]
-            print(f"{name}  {yardstick.chains(answering(found), documents)[0]:.1f}  {label}", flush=True)
+            print(f"{name}  {100 * gold.chains(documents, found).f1:.1f}  {label}", flush=True)
 
 
 def given(data):
     """The paper's protocol for SkipCor: the labelled mentions are given."""
-    yardstick = load_yardstick(data)
     for lang, name in (("en", "ontogum-test"), ("es", "ancora-test")):
-        documents, model = yardstick.read(gold_path(data, name)), shipped_model(lang)
+        documents, model = gold_rows(data, name), shipped_model(lang)
         parses = [parser(lang).parse(d["text"]) for d in documents]
         spans = [sorted({(m["start"], m["end"]) for m in d["mentions"]}) for d in documents]
         labelled = [[Mention(start=start, end=end) for start, end in own] for own in spans]
@@ -64,7 +63,7 @@ def given(data):
             resolved = (
                 chains_of(p, model, published=published, given=m) for p, m in zip(parses, mentions, strict=True)
             )
-            score = yardstick.chains(answering([list(map(asdict, each.mentions)) for each in resolved]), documents)[0]
+            score = 100 * gold.chains(documents, [list(map(asdict, each.mentions)) for each in resolved]).f1
             system, source = "SkipCor" if published else "The default", "given" if mentions is labelled else "found"
             print(f"{name}  {score:.1f}  {system}, mentions {source}", flush=True)
 
@@ -101,7 +100,7 @@ def seconds(function, *arguments):
 
 
 def articles(data):
-    return [d["text"] for d in load_yardstick(data).read(data / "bulk/bbc2225.jsonl.gz")]
+    return [d["text"] for d in read_rows(data / "bulk/bbc2225.jsonl.gz")]
 
 
 def length(data):

@@ -9,9 +9,10 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from yardstick_sets import answering, gold_path, load_yardstick
+import gold
 
 import samewho
+from recipes.datasets import gold_rows, read_rows
 from samewho.language.parser import parser
 
 NAME_SETS = ("worldwide", "wikigold", "uner-ewt", "ancora-ner")
@@ -23,19 +24,18 @@ def recased(text, change):
 
 
 def case(data):
-    yardstick = load_yardstick(data)
     for name in NAME_SETS:
-        rows, scores = yardstick.read(gold_path(data, name)), []
+        rows, scores = gold_rows(data, name), []
         for change in (str, str.lower, str.upper):
             texts = [{"id": str(n), "lang": r["lang"], "text": recased(r["text"], change)} for n, r in enumerate(rows)]
             with samewho.resolve(texts) as corpus:
                 found = [list(map(asdict, corpus.document(text["id"]).mentions)) for text in texts]
-            scores.append(yardstick.names(answering(found), rows)[0])
+            scores.append(100 * gold.names(rows, found).f1)
         print("{}: as written {:.1f}, lower case {:.1f}, capitals {:.1f}".format(name, *scores), flush=True)
 
 
 def length(data):
-    words = "\n\n".join(row["text"] for row in load_yardstick(data).read(data / "bulk/bbc2225.jsonl.gz")).split(" ")
+    words = "\n\n".join(row["text"] for row in read_rows(data / "bulk/bbc2225.jsonl.gz")).split(" ")
     parser("en").parse(" ".join(words[-1000:]))
     for count in (2000, 20_000, 200_000):
         before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()

@@ -15,9 +15,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from yardstick_sets import answering, gold_path, load_yardstick
+import gold
 
 import samewho
+from recipes.datasets import gold_rows
 from samewho.core import Settings
 from samewho.export.records import mention_record
 from samewho.pipeline.clustering import update_entities
@@ -31,27 +32,23 @@ BATCHES = 10
 ADDED = 20
 
 
-def score(yardstick, store: Store, documents: list[dict]) -> float:
+def score(store: Store, documents: list[dict]) -> float:
     found = [list(map(mention_record, by_id(store, f"d{n}").mentions)) for n in range(len(documents))]
-    if "gold" not in documents[0]:
-        return yardstick.entities(answering(found), documents)[0]
-    labels = [yardstick.label(n, d["mentions"][0], found[n]) for n, d in enumerate(documents)]
-    return 100 * yardstick.f1(*yardstick.b_cubed([d["gold"][0] for d in documents], labels))
+    return 100 * (gold.first_mentions if "gold" in documents[0] else gold.entities)(documents, found).f1
 
 
 def batches(data: Path, names: list[str]) -> None:
     """A document's analysis does not depend on the others, so the batches reuse that of the whole build."""
-    yardstick = load_yardstick(data)
     print(f"B3 F1{'':10}at once  in {BATCHES} batches")
     for name in names:
-        documents = yardstick.read(gold_path(data, name))
+        documents = gold_rows(data, name)
         random.Random(0).shuffle(documents)
         records = [{"id": f"d{n}", "lang": d["lang"], "text": d["text"]} for n, d in enumerate(documents)]
         whole, grown = samewho.resolve(records, jobs=1)._store, Store(None, create=True)
         for start in range(BATCHES):
             grown.versions.put([(whole.versions.analysis(record["id"]), b"") for record in records[start::BATCHES]])
             update_entities(Stage(grown, Settings(), Workers(1)))
-        at_once, in_batches = (score(yardstick, store, documents) for store in (whole, grown))
+        at_once, in_batches = (score(store, documents) for store in (whole, grown))
         print(f"{name:15}{at_once:7.1f}  {in_batches:13.1f}", flush=True)
 
 

@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 from scipy.sparse.csgraph import connected_components
-from yardstick_sets import load_yardstick
 
 import samewho
 from recipes.clustering.problems import ENTITY_SETS
@@ -24,6 +23,7 @@ from recipes.records import SETS, cut, fit, observe
 from samewho.core import Settings
 from samewho.entities.records.linking import link
 from samewho.pipeline.records import prepared
+from samewho.scoring.tasks import b_cubed_of_labels
 
 SCORERS, THRESHOLDS = (fuzz.ratio, fuzz.token_sort_ratio, fuzz.token_set_ratio), (80, 85, 90, 95)
 
@@ -38,12 +38,12 @@ def fuzzy(scorer, threshold):
 
 
 def accuracy(data):
-    yardstick, tables = load_yardstick(data), {name: cut(data, name) for name in SETS}
+    tables = {name: cut(data, name) for name in SETS}
 
     def error(name, method):
         gold = [(n, label) for n, table in enumerate(tables[name]) for label in table.labels]
         found = [(n, label) for n, table in enumerate(tables[name]) for label in method(table.records)]
-        return 100 - 100 * yardstick.f1(*yardstick.b_cubed(gold, found))
+        return 100 - 100 * b_cubed_of_labels(gold, found).f1
 
     def held_out(name):
         weights = fit({other: parts for other, parts in observed.items() if other[:8] != name[:8]})

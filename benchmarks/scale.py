@@ -21,9 +21,9 @@ from pathlib import Path
 
 import psutil
 import synthetic
-from yardstick_sets import load_yardstick
 
 from samewho.query import entities
+from samewho.scoring.tasks import b_cubed_of_labels
 from samewho.store import Store
 
 # The command line, with a line on standard output at the start of each stage.
@@ -100,9 +100,8 @@ def invented(options, chains, *, one_name):
         known.write_text(json.dumps(synthetic.build(fresh(unclustered), chains, one_name=one_name)))
     shutil.copy(unclustered, fresh(path))
     result, store = measure("resolve", "-o", path), Store(path)
-    found, yardstick = store.column("SELECT entity FROM members ORDER BY summary"), load_yardstick(options.data)
-    precision, recall = yardstick.b_cubed(answers := json.loads(known.read_text()), found)
-    scores = [round(100 * score, 1) for score in (precision, recall, yardstick.f1(precision, recall))]
+    found, answers = store.column("SELECT entity FROM members ORDER BY summary"), json.loads(known.read_text())
+    scores = [round(100 * score, 1) for score in b_cubed_of_labels(answers, found)]
     size = {"chains": chains, "entities": len(set(answers)), "names": len(store.names), "bytes": path.stat().st_size}
     store.close()
     return str(chains), size | result | {"B3 P, R and F1": scores}

@@ -4,6 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
+class Task(StrEnum):
+    CHAINS = "chains"
+    NAMES = "names"
+    ENTITIES = "entities"
+    NAMESAKES = "namesakes"
+
+
 class MentionMatch(StrEnum):
     """When a mention of the response counts as one of the key."""
 

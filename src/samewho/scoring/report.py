@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from samewho.scoring.metrics import Score
-from samewho.scoring.protocol import Protocol
+from samewho.scoring.protocol import Protocol, Task
 from samewho.scoring.replicancia import NameCounts
 
+_HEADER = f"{'':<11}{'Recall':>8}{'Precision':>11}{'F1':>8}"
 _TITLES = {
     "mentions": "Mentions",
     "muc": "MUC",
@@ -50,13 +51,17 @@ class ScoreReport:
             f"{self.response_mentions:,} in the response.",
             f"Match: {self.protocol.match}. Singletons: {'kept' if self.protocol.singletons else 'left out'}.",
             "",
-            f"{'':<11}{'Recall':>8}{'Precision':>11}{'F1':>8}",
+            _HEADER,
         ]
         lines += (_row(_TITLES[name], score) for name, score in self.scores.items())
         if self.names is not None:
             counts = ", ".join(f"{name.upper()} {count}" for name, count in _counts(self.names).items())
             lines.append(f"{_row('Names', _score(self.names))}   {counts}")
         return "\n".join(lines)
+
+
+def task_table(task: Task, score: Score) -> str:
+    return f"{_HEADER}\n{_row('Names' if task is Task.NAMES else 'B-cubed', score)}"
 
 
 def _row(title: str, score: Score) -> str:

@@ -38,7 +38,7 @@ def _mention(number: int, item: Any, text: str) -> LabelledMention:
             f"mention {number + 1} runs from {start!r:.20} to {end!r:.20}. "
             f'Give "start" and "end" as offsets into the text, which has {len(text)} characters'
         )
-    if "chain" not in item and "entity" not in item:
+    if item.keys().isdisjoint(("chain", "entity", "type")):
         raise ValueError(f'mention {number + 1} has no "chain". Give the mentions of one referent the same "chain"')
     chain = item.get("entity") if item.get("chain") is None else item["chain"]
     head = item.get("head")

@@ -135,3 +135,19 @@ def test_the_command(cli, own, tmp_path):
     assert [(row["name"], row["strength"]) for row in rows] == [("Osric Pellingham", "strong"), ("'=SUM(A1)", "")]
     assert "dismiss Osric Pellingham" in cli(*command, "--dismiss", osric["hits"][0]["key"]).stdout
     assert "Hits for 0 of 2 listed. --all also shows 1 hit" in cli(*command).stderr
+
+
+@pytest.mark.parametrize(
+    ("listed", "found", "type", "strong"),
+    [
+        ("Michail Chodorenko", "Mikhail Khodorenko", "PER", True),
+        ("VARNHAGEN, Hannibal Osric", "Osric Varnhagen", "PER", False),
+        ("PELLINGHAM, Leonid", "Leonard Pellingham", "PER", False),
+        ("Zorvex Oil Company", "Zorvex", "ORG", True),
+        ("ZORVEX SOCIAL HELP COMMITTEE", "Zorvex", "ORG", False),
+        ("GOLDEN ZORVEX", "Zorvex", "ORG", False),
+    ],
+)
+def test_a_piece_of_a_listed_name_is_no_strong_hit(listed, found, type, strong):
+    corpus = samewho.resolve({"text": f"We met {found} today.", "names": [{"text": found, "type": type}]})
+    assert any(hit.strong for hit in corpus.screen([listed])[0].hits) == strong

@@ -33,7 +33,7 @@ def _place_of_a_body(parse: Parse, name: ProperName, chain: Chain) -> tuple[str,
             text = " ".join(part)
             region = fold(text).replace(".", "") in place_codes() and not is_demonym(text, parse.lang)
             plain = text.lower() in common_words(parse.lang) or given_name_share(text) or not text.istitle()
-            plain = plain or fold(text) in DIRECTIONS
+            plain = plain or fold(text) in _PUBLIC
             if region or (noun(text, "en").type == "LOC" and not plain):
                 return tuple(part)
     return ()

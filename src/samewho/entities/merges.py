@@ -12,7 +12,9 @@ from samewho.core.summary import Statistics, Summary
 from samewho.entities.calibration import Features, log_odds
 from samewho.entities.evidence import COPY, Evidence, Sample
 from samewho.entities.similarity import VIEWS
-from samewho.lexicon.nouns import is_a_kind
+from samewho.lexicon.name_frequencies import given_name_share
+from samewho.lexicon.nouns import common_words, is_a_kind
+from samewho.lexicon.terms import terms_of_name
 from samewho.names import ambiguity, is_everyday
 
 # A name is rare in so far as the logarithm of its bearers is below this.
@@ -47,11 +49,22 @@ class Tree:
     forbidden: NDArray[np.bool_]
 
 
+def _is_a_sign_off(name: str, summaries: Sequence[Summary], statistics: Statistics) -> bool:
+    """One word that much of a large corpus holds, and of which nothing is said, has one bearer: an agency's name."""
+    holders = min((statistics.frequencies.get(term, 0) for term in terms_of_name(name)), default=0)
+    if " " in name or holders < max(_LARGEST_BLOCK, statistics.documents / 3):
+        return False
+    silent = sum(each.mention_count == 1 and not (each.descriptions or each.addresses) for each in summaries)
+    ordinary = given_name_share(name.title()) or name.lower() in common_words(summaries[0].lang)
+    return not ordinary and silent > 0.9 * len(summaries)
+
+
 def name_features(summaries: Sequence[Summary], statistics: Statistics) -> dict[str, float]:
     """What the name alone says: how many are likely to bear it."""
     name = Counter(summary.name for summary in summaries).most_common(1)[0][0]
     type = Counter(summary.type for summary in summaries).most_common(1)[0][0]
-    bearers, person, single = ambiguity(name, type, statistics.name_shares), type == "PER", " " not in name
+    unique, single = _is_a_sign_off(name, summaries, statistics), " " not in name
+    bearers, person = 0.0 if unique else ambiguity(name, type, statistics.name_shares), type == "PER" and not unique
     rare = max(1 - bearers / RARE, 0)
     return {
         "bias": 1.0,
@@ -61,7 +74,7 @@ def name_features(summaries: Sequence[Summary], statistics: Statistics) -> dict[
         "common person's name": max(bearers - 3.5, 0) * person,
         "rare full name": rare * (not single),
         "person's rare full name": rare * (person and not single),
-        "coined word": rare * (single and not person and not is_everyday(name)),
+        "coined word": rare * (unique or (single and not person and not is_everyday(name))),
         "team": summaries[0].team,
         "thing's ambiguity": bearers * (not person),
         "one word of a person": single and person,

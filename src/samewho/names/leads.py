@@ -17,6 +17,8 @@ STRONG, _WEAK = 0.6, 0.4
 _A_TENFOLD = 0.11
 # What is kept where the found name lacks a middle name or a legal form, and where it is spelt otherwise.
 _SHORTER, _RESPELT = 0.92, 0.8
+# And where it only says what kind of body it is, as many countries have a Ministry of Petroleum.
+_A_KIND = 0.65
 _LONGEST_ACRONYM = 5
 # The logarithm of the bearers above which a surname alone, or a firm called by one, may be any of many.
 _COMMON_SURNAME = 3.5
@@ -77,10 +79,15 @@ def _is_a_common_word(name: str) -> bool:
     return term.ordinary or term.place or ambiguity(name, "PER") > _COMMON_SURNAME
 
 
+def _consonants(sound: str) -> str:
+    """German writes "ch" where English has "kh"."""
+    return sound.replace("ch", "h").translate(_NO_VOWELS)
+
+
 def skeleton(name: str) -> str:
     """The consonants of a person's first and last name, which transliterations keep: Usama and Osama."""
     parts = read(name).person().parts
-    return " ".join(part.sound.translate(_NO_VOWELS) for part in (parts[0], parts[-1])) if parts[1:] else ""
+    return " ".join(_consonants(part.sound) for part in (parts[0], parts[-1])) if parts[1:] else ""
 
 
 def _of_people(listed: str, found: str) -> float:
@@ -93,10 +100,19 @@ def _of_people(listed: str, found: str) -> float:
         rare = bool(lone) and ambiguity(lone[0].text.title(), "PER") < _COMMON_SURNAME
         same = bool(lone) and all(lone[0].text in (part.text for part in parts) for parts in written)
         return _WEAK * match.score * (same and (len(own.parts) == len(other.parts) or (rare and len(own.parts) > 1)))
+    ours, theirs = ([_consonants(part.sound) for part in parts] for parts in written)
+    # A son may bear his father's name after his own, so the first must agree; and the last found must be listed.
+    if not ((ours[0] == theirs[0] or match.rule == "nickname") and theirs[-1] in ours):
+        same_words = sorted(ours) == sorted(theirs) or "".join(ours) == "".join(theirs)
+        return match.score * (1.0 if same_words else _WEAK)
     if match.relation == "equal":
         return match.score
     shorter, longer = sorted(({part.sound for part in parts} for parts in written), key=len)
-    return match.score * (_SHORTER if shorter <= longer else _RESPELT)
+    if not shorter <= longer:
+        return match.score * (_RESPELT if len(ours) == len(theirs) else _WEAK)
+    # Of two given names and two surnames, nobody goes by the last surname alone.
+    ends_alone = len(ours) > len(theirs) + 1 and ours[-1] == theirs[-1]
+    return match.score * (_SHORTER if written[0][0].sound == written[1][0].sound and not ends_alone else _WEAK)
 
 
 def _of_things(listed: str, found: str, type: str) -> float:
@@ -107,12 +123,18 @@ def _of_things(listed: str, found: str, type: str) -> float:
         return 0.0
     if own.joined == other.joined:
         vague = len(own.terms) == 1 and (len(own.joined) < _LONGEST_ACRONYM or _is_a_common_word(found))
-        return match.score * (_WEAK if vague and not (own.legal and other.legal) else 1.0)
-    kept, whole = sorted((set(own.texts), set(other.texts)), key=len)
-    short, long = sorted((listed, found), key=len)
+        if vague and not (own.legal and other.legal):
+            return match.score * _WEAK
+        return match.score * (_A_KIND if all(term.ordinary and not term.place for term in other.terms) else 1.0)
+    short, long = sorted((listed, found), key=lambda name: len(read(name).thing().texts))
+    kept, whole = (set(read(name).thing().texts) for name in (short, long))
     if kept < whole and not is_everyday(short) and len(short) >= _LONGEST_ACRONYM:
-        return match.score * (_SHORTER if is_plain_short_form(short, long) or short is found else _WEAK)
+        a_trade = own.legal and own.texts[:-1] == other.texts and own.terms[-1].ordinary and not own.terms[-1].place
+        if type == "ORG" and (a_trade or is_plain_short_form(short, long)):
+            return match.score * _SHORTER
+        return match.score * _WEAK * (len(whole) <= 2 * len(kept))
     if len(kept) > 1 and (kept == whole or (kept < whole and whole - kept <= GENERIC)):
         return match.score * _WEAK
     sounds = [[term.sound for term in thing.terms] for thing in (own, other)]
-    return match.score * _RESPELT * (sounds[0] == sounds[1] and not is_everyday(found) and type != "LOC")
+    alike = sounds[0] == sounds[1] and not is_everyday(found) and type != "LOC"
+    return match.score * alike * (_RESPELT if len(own.joined) > _LONGEST_ACRONYM else _WEAK)

@@ -31,9 +31,11 @@ def entities_called(store: Store, text: str) -> dict[str, Closeness]:
     found: dict[str, Closeness] = {}
     whole, opening = (re.compile(rf"(?<![^\W_]){re.escape(folded)}{end}") for end in (r"(?![^\W_])", ""))
     for alias, id in store.execute("SELECT folded, entity FROM aliases WHERE instr(folded, ?)", folded):
-        passed = alias == folded, whole.search(alias), False, opening.search(alias), True
-        closeness = Closeness(next(n for n, holds in enumerate(passed) if holds))
-        found[id] = min(closeness, found.get(id, closeness))
+        if not opening.search(alias):
+            found.setdefault(id, Closeness.PART)
+            continue
+        words = Closeness.WORDS if whole.search(alias) else Closeness.START_OF_A_WORD
+        found[id] = min(Closeness.ALIAS if alias == folded else words, found.get(id, words))
     if len(text) > _LONGEST_NAME or not _WORD.search(folded):
         return found
     for id in _variants(store, text):

@@ -52,7 +52,7 @@ def to_merge_with(store: Store, found: Entity, text: str, offset: int, limit: in
 
 def among(store: Store, entities: Sequence[Entity]) -> dict[str, list[str]]:
     """Those of their names that several entities have, each with the ids of all of those."""
-    found = {each.name: called(store, each.name) for each in entities}
+    found = {name: called(store, name) for name in dict.fromkeys(each.name for each in entities)}
     return {name: ids for name, ids in found.items() if len(ids) > 1}
 
 

@@ -38,6 +38,9 @@ lowest: $(VENV)/developing
 # Rebuilds the word tables, the encoders and all that is fitted on them. It needs WordNet 3.0, as in Debian's
 # wordnet-base. Each stage leaves a mark in WORK, so the same command resumes. `make -j2` trains both languages at once.
 WORK ?= build/models
+# An encoder is the mean of its weights after each of two stages.
+FIRST_en := 2500000
+FIRST_es := 1600000
 SUBWORDS_en ?= 8000000
 SUBWORDS_es ?= 4200000
 RECIPE := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m recipes
@@ -49,8 +52,12 @@ $(WORK)/words: | $(VENV)/developing
 	$(RECIPE).words "$(DATA)"
 	mkdir -p $(@D) && touch $@
 
-$(WORK)/encoder-en $(WORK)/encoder-es: $(WORK)/encoder-%: $(WORK)/words
-	$(RECIPE).encoder "$(DATA)" $(WORK) $* --until $(SUBWORDS_$*) --from-base
+$(WORK)/first-en $(WORK)/first-es: $(WORK)/first-%: $(WORK)/words
+	$(RECIPE).encoder "$(DATA)" $(WORK) $* --until $(FIRST_$*) --from-base
+	touch $@
+
+$(WORK)/encoder-en $(WORK)/encoder-es: $(WORK)/encoder-%: $(WORK)/first-%
+	$(RECIPE).encoder "$(DATA)" $(WORK) $* --until $(SUBWORDS_$*) --average
 	touch $@
 
 $(WORK)/chains-en $(WORK)/chains-es: $(WORK)/chains-%: $(WORK)/encoder-%

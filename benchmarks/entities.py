@@ -1,4 +1,4 @@
-"""Scores each half of the gold sets with clustering weights that were fitted without it.
+"""Scores each fold of the gold sets with clustering weights that were fitted without it.
 
 python benchmarks/entities.py DATA CACHE
 
@@ -18,8 +18,8 @@ from samewho.pipeline.namesakes import people_among
 from samewho.pipeline.workers import Workers
 from samewho.scoring.tasks import score_namesakes
 
-# The two MEANTIME sets stay together, since one translates the other.
-FOLDS = (("meantime", "gum", "weps1"), ("ecbplus", "wned-wiki", "lgl", "weps2", "john-smith"))
+# The two MEANTIME sets stay together, since one translates the other. Each set of namesakes is in a fold of its own.
+FOLDS = (("meantime", "gum", "weps1"), ("ecbplus", "wned-wiki", "lgl", "weps2"), ("john-smith",))
 
 
 def score_entities(gold, weights):

@@ -35,7 +35,7 @@ _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),
 }
 _OWN_LIMITS: dict[str, dict[str, Limits]] = {
-    "namesakes": {"block's mean": (0, None)},
+    "namesakes": dict.fromkeys(("near centroids", "document centroids"), (0, None)),
     "owners": {"same document": (0, None)},
 }
 

@@ -1,6 +1,6 @@
 """Trains one language's encoder for a stage, on one core, and replaces its file in `language/data/`.
 
-python -m recipes.encoder DATA WORK LANG --until SUBWORDS [--from-base]
+python -m recipes.encoder DATA WORK LANG --until SUBWORDS [--from-base] [--average]
 
 A stage goes on from the checkpoint in WORK, or else from the encoder that ships. Repeat an interrupted command to
 resume it. The chain models read the encoder's vectors, so run `recipes.chains` afterwards.
@@ -45,8 +45,11 @@ def _agreement(encoder: Encoder, network: Network, windows: list[Window], output
     return float((exact == rounded).float().mean())
 
 
-def ship(lang: Lang, data: Path, checkpoint: Path) -> None:
+def ship(lang: Lang, data: Path, checkpoint: Path, *, average: bool) -> None:
+    """A long run learns its corpora by heart, and the chain models then trust it too far. An average does so less."""
     state, weights = train.load(checkpoint)
+    if average:
+        weights |= {name: (weights[name] + old) / 2 for name, old in export.restore(FOLDER / f"{lang}.onnx")[1].items()}
     network, windows = train.new_network(state, weights).eval(), _windows(data, lang, state.tokenizer)
     draft = checkpoint.with_suffix(".onnx")
     export.export(lang, state, network, windows[:SAMPLE_WINDOWS], draft)
@@ -65,6 +68,7 @@ if __name__ == "__main__":
     parser.add_argument("lang", choices=LANGUAGES)
     parser.add_argument("--until", type=int, required=True, help="subwords read in all when the stage ends")
     parser.add_argument("--from-base", action="store_true", help="with no checkpoint, start from the pretrained model")
+    parser.add_argument("--average", action="store_true", help="ship the mean of the result and the shipped encoder")
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
@@ -75,4 +79,4 @@ if __name__ == "__main__":
     if not (path.exists() or options.from_base):
         train.save(path, *export.restore(FOLDER / f"{options.lang}.onnx"))
     train.train(options.lang, options.data, path, options.until)
-    ship(options.lang, options.data, path)
+    ship(options.lang, options.data, path, average=options.average)

@@ -41,7 +41,7 @@ _TOPICS = {
     "link": ("same link", "one is linked", "linked alone"),
     "guess": ("same guess", "other guess"),
     "country": ("same country", "other country"),
-    "block": ("smaller side", "larger side", "block's size", "block's mean", "low odds", "share", "own size"),
+    "block": ("smaller side", "larger side", "block's size", "block's mean", "low odds", "own size"),
     "rivals": ("against rivals", "rivals"),
     "uses": ("share of its uses", "a rival's documents use it", "an acronym that no owner uses"),
 }

@@ -154,9 +154,8 @@ def grow(samples: Sequence[Sample], evidence: Evidence, weights: Mapping[str, fl
         "nearest": np.array([x.max(int(len(x) < x.shape[1])).sum() / min(x.shape) for x in between]),
         "near centroids": centroids[0],
         "document centroids": centroids[1],
-        # What strangers score in this block, whatever kind of text it is, and how much of the block the merge holds.
+        # What strangers score in this block, whatever kind of text it is.
         "low odds": float(np.percentile(odds[others], 25)) if others.any() else 0.0,
-        "share": sizes.sum(0) / running[2, -1],
         "smaller side": independent.min(0),
         "larger side": independent.max(0),
         "block's size": math.log(min(max(weight.sum() * len(samples) / len(order), 1), _LARGEST_BLOCK)),

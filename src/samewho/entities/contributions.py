@@ -64,12 +64,21 @@ def weigh_merge(block: Sequence[Member], first: int, second: int, statistics: St
     shares = np.zeros((len(members), len(members)))
     independence = merges.independence(evidence)
     shares[np.ix_(left, right)] = np.outer(independence[left], independence[right])
-    sizes = _of_pairs(evidence.features, weights["merges"]["mean"], shares / shares.sum())
-    _add(sizes, tree.features, {n: w for n, w in weights["merges"].items() if n != "mean"}, lambda row: row[merge])
+    odds, others = log_odds(evidence.features, weights["pairs"]), dict(weights["merges"])
+    across, best = odds[np.ix_(left, right)], np.zeros_like(shares)
+    if len(left) < len(right):
+        best[left, np.array(right)[across.argmax(1)]] = 1 / len(left)
+    else:
+        best[np.array(left)[across.argmax(0)], right] = 1 / len(right)
+    averages = {name: others.pop(name) for name in ("mean", "nearest")}
+    sizes = _of_pairs(evidence.features, 1.0, averages["mean"] * shares / shares.sum() + averages["nearest"] * best)
+    # The tree caps a pair's odds.
+    whole = sum(weight * float(np.asarray(tree.features[name])[merge]) for name, weight in averages.items())
+    sizes[NOTHING_SHARED] += whole - sum(sizes.values())
+    _add(sizes, tree.features, others, lambda row: row[merge])
     sizes["caution"] = -float(merges.caution(tree, [member.summary for member in members])[merge])
     sizes["lean"] = lean
 
-    odds = log_odds(evidence.features, weights["pairs"])
     sides = []
     for asked, own, other in (first, left, right), (second, right, left):
         nearest = sorted(own, key=lambda n: -odds[n, other].max())

@@ -11,8 +11,6 @@ from samewho.lexicon.terms import terms_of_name
 MOST_KEYPHRASES = 8
 # Among this many documents that describe it, a noun that only one uses is an accident.
 _MANY = 5
-# A thing in this many documents is called much in passing, so two must agree on the whole phrase.
-_FAMOUS = 15
 _PREPOSITIONS = frozenset({"of", "for", "in", "at", "to", "on", "with", "from", "by", "and"})
 
 
@@ -49,7 +47,8 @@ def known_for(summaries: Sequence[Summary], type: EntityType) -> tuple[str, ...]
         for key, described in found.items():
             shown.setdefault(key, described)
     chosen: list[tuple[str, ...]] = []
-    famous = type != "PER" and len(summaries) >= _FAMOUS
+    # A thing is called much in passing, so two documents must agree on the whole phrase.
+    famous = type != "PER" and len(summaries) >= _MANY
     for key in sorted(shown, key=lambda key: (-heads[shown[key][1]], -uses[key], -len(key), key)):
         agreed = uses[key] > 1 if famous else heads[shown[key][1]] > 1 or len(describing) < _MANY
         if agreed and len(chosen) < MOST_KEYPHRASES and not any(set(key) <= set(other) for other in chosen):

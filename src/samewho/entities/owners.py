@@ -84,16 +84,22 @@ def owner_features(
     outnumbers = short_size[:, None] - owner_size > math.log(_OUTNUMBERS)
     pieces = np.where(personal, short.type != "PER", ~(plain | at_home))
     unattested = short.name.isupper() & (uses == 0)
-    far_fetched = np.array([long.lang == short.lang and not is_initials(short.name, long.name) for long in longs])
+    plain_acronym = np.array([is_initials(short.name, long.name) or short.name in long.name for long in longs])
+    far_fetched = ~plain_acronym & np.array([long.lang == short.lang for long in longs])
+    doubtful = short.name.isupper() & far_fetched & (users < 2)
+    # Covid is no maker, and Covid-19 none of its models.
+    numbered = np.array(
+        [short.type == "MISC" and long.name.lower().startswith(f"{short.name.lower()}-") for long in longs]
+    )
     father = np.array([generation(long.name) == "jr" for long in longs]) & (generation(short.name) == "")
     conflicts = {
         "conflict": mean(evidence.conflicts) > 0.5,
-        "a name of its own": outnumbers & (pieces | linked | unattested),
+        "a name of its own": outnumbers & (pieces | linked | unattested | doubtful),
         "a chance expansion": unattested & far_fetched & (short_size[:, None] > 0),
         # One "USA" that joined the United Steelworkers of America would bring the whole country along.
         "a known place": np.array([[link is not None and link.type == "LOC"] for link in links]) & ~kind_dropped,
         "another country's": (settings != "") & (places_dropped != "") & ~at_home,
-        "a model": np.array([long.type != "PER" and is_a_model(long.name, short.name) for long in longs]),
+        "a model": np.array([long.type != "PER" and is_a_model(long.name, short.name) for long in longs]) & ~numbered,
         "a father": father & (outnumbers | (mean(evidence.features["same document"]) > 0)),
     }
     return features, {name: np.broadcast_to(found, counts.shape) for name, found in conflicts.items()}
@@ -110,7 +116,8 @@ def forbidden(conflicts: Conflicts) -> NDArray[np.bool_]:
 
 
 def caution(features: Features) -> float:
-    return CAUTION * (1 - float(features["person's rare full name"]))
+    """As in a merge, a thing needs only the better odds."""
+    return CAUTION * float(features["person"] or features["place"]) * (1 - float(features["person's rare full name"]))
 
 
 def find_owners(

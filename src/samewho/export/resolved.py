@@ -15,7 +15,7 @@ from samewho.export.rewriting.quotations import quoted_words
 from samewho.export.rewriting.referents import referents
 
 # A link that is less likely stays as it was: a wrong name is worse than a pronoun. Chosen on the development splits.
-LEAST_CHANCE = 0.8
+LEAST_CHANCE = 0.9
 _REWRITERS = {"en": english.rewrite, "es": spanish.rewrite}
 _VISIBLE = re.compile(r"\S+")
 

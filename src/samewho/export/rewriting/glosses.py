@@ -29,6 +29,9 @@ def gloss(draft: Draft, mention: Mention, referent: Referent) -> dict[int, tuple
     if found and referent.type == "PER":
         ends = {words[0]: (before.strip(), ""), words[-1]: ("", after.strip())}
         return ends if len(words) > 1 else {words[0]: (before.strip(), after.strip())}
+    # A piece of a thing's name often means something else: Coron is not Coron Island, nor Penn State its wiki.
+    if found and (mention.type == "LOC" or " " in own):
+        return {}
     # "French" is no short form of France.
     is_a_name = found or own.replace(".", "").isupper() or mention.type in ("PER", "ORG")
     return bracketed if is_a_name and len(own) < len(name) else {}

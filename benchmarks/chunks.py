@@ -6,7 +6,7 @@ python benchmarks/chunks.py DATA [SET...] [--least CHANCE...]
 import argparse
 import re
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,10 @@ def gold_chain(row, mention):
 
 
 def replacements(row, document, least):
-    """The kind of each, and whether it is right: in one labelled chain with a mention that has the name it is given."""
+    """For each: is it in one labelled chain with the mention that gave the name, and does its chain bear that name?
+
+    OntoNotes's scheme often leaves the full name that opens a biography out of its subject's chain.
+    """
     resolution = Resolution(document, {}, least=least)
     glossed = [m for span in chunk_spans(document.text, SIZE) for m, _ in resolution.glossed(*span)]
     for mention in (m for m in [*resolution.rewritten, *glossed] if m.kind != "zero"):
@@ -39,7 +42,13 @@ def replacements(row, document, least):
         ]
         longest = max((m.name_span[1] - m.name_span[0] for m in fullest), default=0)
         givers = [m for m in fullest if m.name_span[1] - m.name_span[0] == longest] or named
-        yield mention.kind, own is not None and any(gold_chain(row, m) == own for m in givers)
+        linked = own is not None and any(gold_chain(row, m) == own for m in givers)
+        texts = {row["text"][m["start"] : m["end"]] for m in row["mentions"] if str(m["entity"]) == own}
+        personal = resolution.referents[mention.chain].type == "PER"
+        yield (
+            linked,
+            linked or (personal and any(" " in text and samewho.match(text, name, type="PER") for text in texts)),
+        )
 
 
 def recall(rows, documents):
@@ -79,8 +88,9 @@ if __name__ == "__main__":
         records = [{"id": str(n), "text": row["text"], "lang": row["lang"]} for n, row in enumerate(rows)]
         documents = list(samewho.resolve(records, jobs=1).documents)
         for least in options.least:
-            counts = Counter(each for pair in zip(rows, documents, strict=True) for each in replacements(*pair, least))
-            kinds = {kind: (counts[kind, True], counts[kind, True] + counts[kind, False]) for kind, _ in sorted(counts)}
-            right = sum(own for own, _ in kinds.values())
-            print(f"{name} at {least}: {right / counts.total():.1%} of {counts.total()} are right; {kinds}")
+            found = [each for pair in zip(rows, documents, strict=True) for each in replacements(*pair, least)]
+            linked, named = np.mean(found, 0)
+            print(
+                f"{name} at {least}: of {len(found)}, {named:.1%} get the right name, {linked:.1%} by the links alone"
+            )
         print(f"{name}, recall for", recall(rows, documents))

@@ -36,7 +36,8 @@ _LIMITS: dict[str, Limits] = {
 }
 _OWN_LIMITS: dict[str, dict[str, Limits]] = {
     "namesakes": dict.fromkeys(("near centroids", "document centroids"), (0, None)),
-    "owners": {"same document": (0, None)},
+    # The gold sets are too small to show a usual short form, so its weight has a floor.
+    "owners": {"same document": (0, None), "its usual short form": (2, None)},
 }
 
 

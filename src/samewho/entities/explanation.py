@@ -43,7 +43,12 @@ _TOPICS = {
     "country": ("same country", "other country"),
     "block": ("smaller side", "larger side", "block's size", "block's mean", "low odds", "own size"),
     "rivals": ("against rivals", "rivals"),
-    "uses": ("share of its uses", "a rival's documents use it", "an acronym that no owner uses"),
+    "uses": (
+        "share of its uses",
+        "its usual short form",
+        "a rival's documents use it",
+        "an acronym that no owner uses",
+    ),
 }
 _TOPIC_OF = {feature: topic for topic, features in _TOPICS.items() for feature in features}
 _SHARED = {

@@ -11,6 +11,8 @@ from samewho.lexicon.terms import terms_of_name
 MOST_KEYPHRASES = 8
 # Among this many documents that describe it, a noun that only one uses is an accident.
 _MANY = 5
+# For each so many documents of a thing, one more must use a phrase. Among hundreds, any two may be copies.
+_A_VOTE = 50
 _PREPOSITIONS = frozenset({"of", "for", "in", "at", "to", "on", "with", "from", "by", "and"})
 
 
@@ -50,7 +52,9 @@ def known_for(summaries: Sequence[Summary], type: EntityType) -> tuple[str, ...]
     # A thing is called much in passing, so two documents must agree on the whole phrase.
     famous = type != "PER" and len(summaries) >= _MANY
     for key in sorted(shown, key=lambda key: (-heads[shown[key][1]], -uses[key], -len(key), key)):
-        agreed = uses[key] > 1 if famous else heads[shown[key][1]] > 1 or len(describing) < _MANY
+        agreed = (
+            uses[key] > 1 + len(summaries) / _A_VOTE if famous else heads[shown[key][1]] > 1 or len(describing) < _MANY
+        )
         if agreed and len(chosen) < MOST_KEYPHRASES and not any(set(key) <= set(other) for other in chosen):
             chosen.append(key)
     return tuple(shown[key][0] for key in chosen)

@@ -20,6 +20,8 @@ _AT_A_TIME = 200
 # A piece of a thing's name that is this many times as common as the whole is a name of its own: Xbox, Microsoft Xbox.
 # So is a name that a knowledge base knows.
 _OUTNUMBERS = 3
+# A short form is a body's usual one if so many of its documents use it, and they are this share of all that do.
+_USERS, _USUAL = 3, 0.4
 
 # Each cause that rules out a join, with the pairs that it holds for.
 Conflicts = dict[str, NDArray[np.bool_]]
@@ -68,6 +70,7 @@ def owner_features(
         "acronym": float(short.name.isupper()),
         # The corpus's own dictionary: documents that give the longer name and go on to use the short form.
         "share of its uses": users / (users.sum() + 1),
+        "its usual short form": plain & a_body & (users >= _USERS) & (users > _USUAL * (users.sum() + 1)),
         "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
         "owner is a person": personal,

@@ -36,9 +36,10 @@ _LIMITS: dict[str, Limits] = {
 }
 _OWN_LIMITS: dict[str, dict[str, Limits]] = {
     "namesakes": dict.fromkeys(("near centroids", "document centroids"), (0, None)),
-    # The gold sets are too small to show a usual short form, so its weight has a floor.
-    "owners": {"same document": (0, None), "its usual short form": (2, None)},
+    "owners": {"same document": (0, None)},
 }
+# Set by judgement, and added after the fit: the gold sets are too small to show it.
+_SET = {"owners": {"its usual short form": 2.0}}
 
 
 @dataclass(frozen=True)
@@ -167,5 +168,6 @@ def fit_weights(shares: Sequence[Share]) -> Weights:
             if (total := getattr(share, name))
             for part in pooled([found for problem in share.problems for found in observe(problem)], total)
         ]
-        weights[name] = fit_logistic(parts, list(shipped_weights()[name]), _LIMITS | _OWN_LIMITS.get(name, {}))
+        fitted = [feature for feature in shipped_weights()[name] if feature not in _SET.get(name, {})]
+        weights[name] = fit_logistic(parts, fitted, _LIMITS | _OWN_LIMITS.get(name, {})) | _SET.get(name, {})
     return weights

@@ -215,3 +215,9 @@ def test_relatives_stay_apart():
 def test_an_entity_is_known_for_descriptions_and_not_for_its_neighbours(demo):
     known = " ".join(demo.entity("Marta Quillfeather").keyphrases)
     assert "chief executive" in known and not any(name in known for name in ("Santander", "Plymouth", "Pellingham"))
+
+
+def test_a_persons_initials_stay_initials_and_join_their_name():
+    full = "El presidente Andrés Manuel Lozano Oteiza (AMLO) visitó Veracruz el día {}. AMLO prometió un puerto."
+    corpus = samewho.resolve([*map(full.format, range(3)), "El presidente AMLO prometió un puerto en Veracruz."])
+    assert corpus.entity("AMLO").document_count == 4

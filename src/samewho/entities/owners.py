@@ -55,6 +55,10 @@ def owner_features(
     personal = np.array([long.type == "PER" for long in longs])
     kind_dropped = plain & ~personal & np.array([short.name in long.name for long in longs])
     a_body = np.array([long.type == "ORG" for long in longs]) & (short.type == "ORG") & (not short.team)
+    usual = plain & a_body & (users >= _USERS) & (users > _USUAL * (users.sum() + 1))
+    # Covid is no maker, and Covid-19 none of its models.
+    opening = f"{short.name.lower()}-"
+    numbered = np.array([short.type == "MISC" and long.name.lower().startswith(opening) for long in longs])
     links = [agreed_link([member.summary for member in sample.members]) for sample in shorts]
     places_dropped = np.array([dropped_place(short.name, long.name) for long in longs]) if short.type != "PER" else ""
     settings = np.array([[_setting(sample)] for sample in shorts])
@@ -70,7 +74,7 @@ def owner_features(
         "acronym": float(short.name.isupper()),
         # The corpus's own dictionary: documents that give the longer name and go on to use the short form.
         "share of its uses": users / (users.sum() + 1),
-        "its usual short form": plain & a_body & (users >= _USERS) & (users > _USUAL * (users.sum() + 1)),
+        "its usual short form": usual | (numbered & (owner_size >= short_size[:, None])),
         "a rival's documents use it": np.minimum(np.log1p(users.sum() - users), 2.5),
         "given name": np.array([long.type == "PER" and long.name.split()[0] == short.name for long in longs]),
         "owner is a person": personal,
@@ -90,10 +94,6 @@ def owner_features(
     plain_acronym = np.array([is_initials(short.name, long.name) or short.name in long.name for long in longs])
     far_fetched = ~plain_acronym & np.array([long.lang == short.lang for long in longs])
     doubtful = short.name.isupper() & far_fetched & (users < 2)
-    # Covid is no maker, and Covid-19 none of its models.
-    numbered = np.array(
-        [short.type == "MISC" and long.name.lower().startswith(f"{short.name.lower()}-") for long in longs]
-    )
     father = np.array([generation(long.name) == "jr" for long in longs]) & (generation(short.name) == "")
     conflicts = {
         "conflict": mean(evidence.conflicts) > 0.5,

@@ -60,7 +60,9 @@ def _recased(
         return usual[lower]
     if "." in word[:-1] or "&" in word or (alone and lower in _ACRONYMS):
         return word.upper()
-    if label in ("PER", "NORP") and (len(word) > 3 or not alone or word.islower()):
+    # AMLO is a person's initials, and BUSH a surname.
+    initials = label == "PER" and len(word) == LONGEST_ACRONYM and not (given_name_share(word) or surname_share(word))
+    if label in ("PER", "NORP") and ((len(word) > 3 and not initials) or not alone or word.islower()):
         return word.capitalize()
     if alone and not any_word and label != "LOC":
         return word  # UNESCO, amid ordinary prose

@@ -12,6 +12,7 @@ from typing import Any
 from samewho.core import Analysis, Document, Mention, Settings
 from samewho.core.batches import batched
 from samewho.core.files import atomic_path
+from samewho.core.speech import Speech
 from samewho.core.summary import Context
 from samewho.pipeline.ingest import BATCH_CHARACTERS, analyser
 from samewho.pipeline.namesakes import analyse_around
@@ -85,6 +86,7 @@ def _save(analyses: Iterable[Analysis], path: Path) -> None:
                 "sentences": context.sentences,
                 "summaries": list(map(pack_summary, context.summaries)),
                 "bystanders": list(map(pack_summary, context.bystanders)),
+                "speech": analysis.speech,
             }
             lines.write(json.dumps(row) + "\n")
 
@@ -94,6 +96,5 @@ def _load(row: Row) -> Analysis:
     spans = ("name_span", "antecedent")
     mentions = (Mention(**m | {key: m[key] and tuple(m[key]) for key in spans}) for m in fields["mentions"])
     summaries, bystanders = (list(map(unpack_summary, row[key])) for key in ("summaries", "bystanders"))
-    return Analysis(
-        Document(**fields | {"mentions": tuple(mentions)}), Context(row["sentences"], summaries, bystanders)
-    )
+    document, speech = Document(**fields | {"mentions": tuple(mentions)}), [Speech(*each) for each in row["speech"]]
+    return Analysis(document, Context(row["sentences"], summaries, bystanders), speech)

@@ -40,7 +40,8 @@ _EXPECTED = {
     "the other gender": -3.0,
 }
 # The gold sets mark few people who bear a place's name, and a wrong join of the two costs more than a missed one.
-_FIXED = {"tagged PER, with a person's name": -2.0}
+# Nor do they have many a John Smith who is not the famous one.
+_FIXED = {"tagged PER, with a person's name": -2.0, "a very common name": -2.0}
 # Wikipedia's editors link a bare "Leeds" to its club, station or constituency far more often than prose means those.
 # This weight absorbs that habit, and is then dropped.
 _EDITORS = "in a Wikipedia article"

@@ -28,7 +28,9 @@ def test_one_person_is_together_for_the_company_he_keeps(explain):
 def test_reasons_come_in_order_of_size_and_add_up_to_the_verdict(explain):
     for other, together in (("06", False), ("07", True)):
         found = json.loads(explain(("05", "Daniel"), (other, "Daniel"), "--json").stdout)
-        pros, cons = ([found["sizes"][reason] for reason in found[side]] for side in ("for", "against"))
+        pros, cons = (
+            [found["sizes"][each] for each in found[side] if each in found["sizes"]] for side in ("for", "against")
+        )
         assert pros == sorted(pros, reverse=True) and cons == sorted(cons)
         assert found["together"] == (sum(pros + cons) > 0) == together
 

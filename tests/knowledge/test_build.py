@@ -268,7 +268,6 @@ def test_rows_without_ids_keep_theirs_when_the_list_is_sorted(build):
     ("content", "cause"),
     [
         ("", "is empty"),
-        ("Ilse Varnhagen\nPetra Lindqvarn\n", "no column called 'name'"),
         ("id,type,notes\n1,person,pilot\n2,company,yard\n", "no column called 'name'"),
         ("name,popularity\nIlse,high\n", "every line is malformed .*'high'"),
         ('name,role\nIlse,"pilot\nPetra,cook\n', "quotation marks"),

@@ -14,7 +14,7 @@ def entities(*texts, **options):
     ("lang", "text", "expected"),
     [
         ("en", "Last week Helen Prowse flew from Nairobi to meet David Okafor.", "Helen Prowse|Nairobi|David Okafor"),
-        ("es", "Ayer Lucía Ferrer viajó desde Valencia para ver a Pablo Ortega.", "Lucía Ferrer|Valencia|Pablo Ortega"),
+        ("es", "El lunes Lucía Ferrer fue desde Valencia a ver a Pablo Ortega.", "Lucía Ferrer|Valencia|Pablo Ortega"),
     ],
 )
 def test_case_changes_no_name(case, lang, text, expected):

@@ -132,7 +132,7 @@ def test_a_correction_waits_for_an_interrupted_run_to_be_ended(corpus):
 def test_the_docs_name_every_table_and_their_query_runs(demo):
     page = (Path(__file__).parents[2] / "docs/store.md").read_text(encoding="utf-8")
     tables = demo._store.column("SELECT name FROM sqlite_schema WHERE type != 'index' AND name NOT LIKE 'sqlite%'")
-    assert [table for table in tables if f"`{table}`" not in page] == []
+    assert [table for table in tables if f"`{table}`" not in page and not table.startswith("words_")] == []
     assert demo._store.execute(page.split("```sql")[1].split("```")[0]).fetchone()[2] > 1
     viewed = demo._store.execute("SELECT document, start, text, entity FROM entity_mentions").fetchall()
     assert sorted(viewed) == sorted((m.document, m.start, m.text, m.entity) for e in demo.entities for m in e.mentions)

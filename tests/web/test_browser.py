@@ -32,7 +32,7 @@ def test_from_a_search_to_the_reason_for_a_link(page, linked):
 
 def test_a_document_works_from_the_keyboard(page, site):
     site.visit(page, "/document?id=banker")
-    for _ in range(9):
+    for _ in range(12):
         page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_text("Daniel Moreno")
     page.keyboard.press("ArrowRight")

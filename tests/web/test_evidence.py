@@ -39,17 +39,18 @@ def test_a_knowledge_bases_labels_are_not_passed_off_as_the_documents_words(expl
     assert explained(first, ("UK", "left.", "en", link)) == ("Both match United Kingdom (uk) in a knowledge base.", "")
     pros, _ = explained(first, ("Britain", "keeps its monarchy and its fishing.", "en", {}))
     assert 'The sentences about them share "fishing".' in pros
-    assert 'entry for United Kingdom and the other\'s sentences share "monarchy".' in pros
+    assert 'entry for one and the other\'s sentences share "monarchy".' in pros
 
 
-def test_a_difference_of_language_is_no_evidence(explained):
+def test_a_difference_of_language_is_not_given_as_one_of_work(explained):
     def marta(rest, lang, role, within):
         return "Marta Quillfeather", rest, lang, {"type": "PER", "descriptions": [role], "within": within}
 
     chief = marta("raised fares.", "en", "chief executive", "Spain")
-    assert explained(chief, marta("subió las tarifas.", "es", "consejera delegada", "España"))[1] == ""
+    pros, cons = explained(chief, marta("subió las tarifas.", "es", "consejera delegada", "España"))
+    assert "lines of work differ" not in cons and "in two languages" in cons and "Both are called" in pros
     _, cons = explained(chief, marta("saved a penalty.", "en", "goalkeeper", "Spain"))
-    assert "lines of work differ" in cons and "almost no words in common" in cons
+    assert "lines of work differ" in cons and "little in common" in cons
 
 
 def test_a_question_shows_the_name_in_doubt_first(serve, tmp_path):

@@ -102,7 +102,7 @@ class Mentions:
             holder[quote.start : quote.end] = number
         self.quote = holder[self.head]
         self.speaker = _indices([*(quote.speaker for quote in quotes), -1])[self.quote]
-        self.settled = settled_antecedents(parse, candidates, turns, self.quote)
+        self.settled = settled_antecedents(parse, candidates, turns, quotes, self.quote)
         for n, antecedent in mail.antecedents(self.quote) if parse.messages else ():
             self.settled[n] = antecedent
         self.nodes = self._nodes(scheme)

@@ -9,15 +9,15 @@ from samewho.chains.traits import Traits
 from samewho.language.candidates import Candidate
 from samewho.language.definitions import defined_terms
 from samewho.language.parse import Parse
-from samewho.language.quotes import Quote
+from samewho.language.quotes import BY_VERB, Quote
 
 
 def settled_antecedents(
-    parse: Parse, candidates: Sequence[Candidate], turns: Sequence[Quote], quote: Indices
+    parse: Parse, candidates: Sequence[Candidate], turns: Sequence[Quote], quotes: Sequence[Quote], quote: Indices
 ) -> Indices:
-    """Each candidate's sure antecedent, or -1: a defined term's party, and the speaker of a transcript's "I".
+    """Each candidate's sure antecedent, or -1: a defined term's party, and the speaker of an "I".
 
-    `quote` is the turn that each candidate is in. A quotation inside a turn has a higher number than any turn.
+    `quotes` are the turns and then the quotations, and `quote` is the one that each candidate is in.
     """
     settled = np.full(len(candidates), -1)
     labels: dict[str, int] = {}
@@ -25,9 +25,12 @@ def settled_antecedents(
         label = candidates[speaker]
         first = labels.setdefault(parse.text(label.start, label.end), speaker)
         settled[speaker] = first if first != speaker else -1
-    for n in np.flatnonzero((quote >= 0) & (quote < len(turns))).tolist():
+    for n in np.flatnonzero(quote >= 0).tolist():
         if (pronoun := candidates[n].pronoun) and (pronoun.person, pronoun.number) == (1, "singular"):
-            settled[n] = turns[quote[n]].speaker
+            own = quotes[quote[n]]
+            name = candidates[own.speaker].name if 0 <= own.speaker < n else None
+            if quote[n] < len(turns) or (own.chance >= BY_VERB and name and name.type == "PER"):
+                settled[n] = own.speaker
     for term, meaning in defined_terms(parse, candidates).items():
         settled[term] = meaning
     return settled

@@ -69,7 +69,8 @@ def owner_features(
         "mean": mean(context),
         "nearest": np.add.reduceat(best, starts[0][:-1], 0) / np.diff(starts[0])[:, None],
         "against rivals": strength - np.logaddexp.reduce(strength, 1, keepdims=True),
-        "rivals": math.log(len(owners)),
+        # The logarithm of their number, where all are as large. A famous bearer has little to fear from stray ones.
+        "rivals": np.logaddexp.reduce(owner_size) - owner_size,
         "name": mean(evidence.features["name"]),
         "acronym": float(short.name.isupper()),
         # The corpus's own dictionary: documents that give the longer name and go on to use the short form.

@@ -11,7 +11,7 @@ from samewho.language.quote_marks import Marked, marked_stretches
 # How far from a quotation its verb of speech may stand, in tokens.
 _REACH = 40
 # The chance that each kind of evidence gives the right speaker. docs/quotations.md says how they were set.
-BY_LABEL, _BY_VERB, _BY_OTHER_VERB, _BY_SOURCE, _BY_NEARNESS = 0.99, 0.98, 0.9, 0.85, 0.8
+BY_LABEL, BY_VERB, _BY_OTHER_VERB, _BY_SOURCE, _BY_NEARNESS = 0.99, 0.98, 0.9, 0.85, 0.8
 # And the share of its chance that a quotation keeps where it takes its speaker from the one beside it.
 _RUNNING, _FOLLOWING, _AFTER_REPORT, _ALTERNATING, _AFTER_ACTION = 0.99, 0.95, 0.9, 0.7, 0.7
 # So few words in marks are a term, unless a verb of speech governs them.
@@ -105,12 +105,12 @@ class _Cues:
         near = sorted([*before, *after], key=lambda token: min(abs(token - start), abs(token - end)))
         speaking = [token for token in near if self._speaks(token)]
         if (verb := self._reporting_verb(stretch, before, after)) is not None:
-            return self._subject(verb, inverted=True), _BY_VERB if self._speaks(verb) else _BY_OTHER_VERB
+            return self._subject(verb, inverted=True), BY_VERB if self._speaks(verb) else _BY_OTHER_VERB
         if (named := self._in_a_headline(before)) >= 0:
             return named, _BY_SOURCE
         governors = islice(self._above(parse.root(start, end)), None if end - start > _TERM else _TERMS_DEPTH)
         for verb in (token for token in governors if token in speaking):
-            return self._subject(verb), _BY_VERB
+            return self._subject(verb), BY_VERB
         for source in (token for token in near if parse.lower[token] in _SOURCES and token + 1 not in speaking):
             if (speaker := self._source(source)) >= 0:
                 return speaker, _BY_SOURCE

@@ -96,5 +96,5 @@ def _load(row: Row) -> Analysis:
     spans = ("name_span", "antecedent")
     mentions = (Mention(**m | {key: m[key] and tuple(m[key]) for key in spans}) for m in fields["mentions"])
     summaries, bystanders = (list(map(unpack_summary, row[key])) for key in ("summaries", "bystanders"))
-    document, speech = Document(**fields | {"mentions": tuple(mentions)}), [Speech(*each) for each in row["speech"]]
+    document, speech = Document(**fields | {"mentions": tuple(mentions)}), tuple(map(Speech._make, row["speech"]))
     return Analysis(document, Context(row["sentences"], summaries, bystanders), speech)

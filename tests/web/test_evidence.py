@@ -50,7 +50,7 @@ def test_a_difference_of_language_is_not_given_as_one_of_work(explained):
     pros, cons = explained(chief, marta("subió las tarifas.", "es", "consejera delegada", "España"))
     assert "lines of work differ" not in cons and "in two languages" in cons and "Both are called" in pros
     _, cons = explained(chief, marta("saved a penalty.", "en", "goalkeeper", "Spain"))
-    assert "lines of work differ" in cons and "little in common" in cons
+    assert "lines of work differ" in cons and "two languages" not in cons
 
 
 def test_a_question_shows_the_name_in_doubt_first(serve, tmp_path):

@@ -112,4 +112,6 @@ class Analyser:
             summaries += nameless_groups(document.id, parse, resolved.mentions)
             summaries.sort(key=lambda summary: (summary.start, summary.name))
         context = Context(parse.terms, summaries)
-        return Analysis(replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context, resolved.speech)
+        return Analysis(
+            replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context, tuple(resolved.speech)
+        )

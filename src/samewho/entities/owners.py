@@ -59,6 +59,7 @@ def owner_features(
     # Covid is no maker, and Covid-19 none of its models.
     opening = f"{short.name.lower()}-"
     numbered = np.array([short.type == "MISC" and long.name.lower().startswith(opening) for long in longs])
+    unattested = short.name.isupper() & (uses == 0) & ~numbered
     links = [agreed_link([member.summary for member in sample.members]) for sample in shorts]
     places_dropped = np.array([dropped_place(short.name, long.name) for long in longs]) if short.type != "PER" else ""
     settings = np.array([[_setting(sample)] for sample in shorts])
@@ -86,14 +87,13 @@ def owner_features(
         "only its kind is dropped": kind_dropped & a_body,
         "only a place's kind is dropped": kind_dropped & ~a_body,
         "only its country is dropped": at_home,
-        "an acronym that no owner uses": short.name.isupper() & (uses == 0),
+        "an acronym that no owner uses": unattested,
         "same guess": mean(evidence.features["same guess"]),
     }
     outnumbers = short_size[:, None] - owner_size > math.log(_OUTNUMBERS)
     pieces = np.where(personal, short.type != "PER", ~(plain | at_home))
-    unattested = short.name.isupper() & (uses == 0)
     plain_acronym = np.array([is_initials(short.name, long.name) or short.name in long.name for long in longs])
-    far_fetched = ~plain_acronym & np.array([long.lang == short.lang for long in longs])
+    far_fetched = ~(plain_acronym | numbered) & np.array([long.lang == short.lang for long in longs])
     doubtful = short.name.isupper() & far_fetched & (users < 2)
     father = np.array([generation(long.name) == "jr" for long in longs]) & (generation(short.name) == "")
     conflicts = {

@@ -64,7 +64,11 @@ $(WORK)/chains-en $(WORK)/chains-es: $(WORK)/chains-%: $(WORK)/encoder-%
 	$(RECIPE).chains "$(DATA)" $* --jobs 1
 	touch $@
 
-$(WORK)/clustering: $(WORK)/chains-en $(WORK)/chains-es
+$(WORK)/slim: $(WORK)/chains-en
+	$(RECIPE).encoder.slim "$(DATA)" $(WORK) --share 0.56 --until 3600000
+	touch $@
+
+$(WORK)/clustering: $(WORK)/slim $(WORK)/chains-es
 	$(RECIPE).clustering "$(DATA)" $(WORK)/analyses
 	touch $@
 
@@ -90,10 +94,11 @@ bench: $(VENV)/developing
 	$(BENCH)/questions.py "$(DATA)" "$(SCRATCH)/reuters.db"
 	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
 	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
-	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link regions; do \
+	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link regions \
+		speed kills; do \
 		$(BENCH)/$$name.py "$(DATA)" || exit; done
 	$(BENCH)/scoring_speed.py
-	$(BENCH)/limits.py
+	$(BENCH)/limits.py "$(DATA)"
 	$(BENCH)/mailbox_growth.py "$(DATA)" "$(SCRATCH)"
 	$(BENCH)/scans.py "$(DATA)" "$(SCRATCH)/scans"
 

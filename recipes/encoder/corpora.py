@@ -1,7 +1,7 @@
 """What each encoder learns from, and each corpus's share of the subwords that it reads."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -149,6 +149,36 @@ def english(data: Path, pool: NamePool) -> dict[str, Corpus]:
         "wnut17": _names(data, "wnut17", 1.5, ("NORP",)),
         "btc": _names(data, "btc", 1, _NO_MISC),
         "multiner-lk": _names(data, "multiner-lk", 1, _NO_MISC),
+    }
+
+
+def english_texts(data: Path, pool: NamePool) -> dict[str, Corpus]:
+    """For a student, which needs no labels. Names are marked where they are known, so that they can be swapped."""
+
+    def texts(share: float, documents: Iterable[Labelled], labels: str = "") -> Corpus:
+        known = _model_labels(labels)
+        return Corpus(
+            share, {d.id: partial(_example, d.text, "en", _listed(d, known), (), parsed=False) for d in documents}
+        )
+
+    def news(share: float, name: str) -> Corpus:
+        rows = enumerate(read_rows(data / f"bulk/{name}.jsonl.gz"))
+        return texts(share, (Labelled(id=str(n), text=row["text"]) for n, row in rows))
+
+    folder = data / "corpora"
+    named = {"uner-ewt": 7, "redocred": 8, "crossner": 3, "wnut17": 1, "btc": 1, "multiner-lk": 2}
+    return {
+        "bbc": news(16, "bbc2225"),
+        "reuters": news(7, "reuters21578"),
+        "wikinews": news(3, "wikinews_en_2019_2020"),
+        "tne": texts(20, read_labelled(folder / "tne/tne.train.jsonl.gz"), "tne"),
+        "ontogum": texts(10, gum(folder / "ontogum/conllu/train"), "gum"),
+        "gap": texts(9, read_gap(folder / "gap/gap-development.tsv"), "gap"),
+        "litbank": texts(5, litbank(folder / "litbank/train")),
+        "mail": texts(2, read_labelled(folder / "seed_email/seed_email.train.jsonl.gz")),
+        "written": texts(5, (document for document, _ in read_written("en"))),
+        "lists": _lists("en", pool, 1),
+        **{name: _names(data, name, share) for name, share in named.items()},
     }
 
 

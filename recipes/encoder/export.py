@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from recipes.encoder.network import EPSILON, HEADS, Network
+from recipes.encoder.network import EPSILON, HEAD_SIZE, Network
 from recipes.encoder.train import State
 from samewho.core import Lang
+from samewho.language.encoder import Encoder
 from samewho.language.parse import VECTOR_WIDTH
 from samewho.language.subwords import Window
 
@@ -73,18 +74,24 @@ class _Graph:
         subwords = self.rows("subwords.weight", "Gather", "subwords")
         places = self.rows("places.weight", "Slice", zero, self.add("Shape", "subwords"))
         shapes = self.add("Gather", self.constant("shapes.weight"), "shapes")
-        return self.add("Unsqueeze", self.norm(subwords, self.add("Add", places, shapes), "norm"), zero)
+        return self.norm(subwords, self.add("Add", places, shapes), "norm")
+
+    def attention(self, states: str, name: str) -> str:
+        """Written out, which takes a sixth less time than ONNX Runtime's MultiHeadAttention at this size."""
+        by_head, joined = self.constant("by head", np.array([0, 3, -1, HEAD_SIZE])), np.array([0, -1])
+        all_three = self.add("Reshape", self.linear(states, f"{name}.attention"), by_head)
+        query, key, value = three = [f"{name} {part}" for part in ("query", "key", "value")]
+        self.nodes.append(helper.make_node("Split", [self.add("Transpose", all_three, perm=[1, 2, 0, 3])], three))
+        scores = self.add("FusedMatMul", query, key, transB=1, alpha=HEAD_SIZE**-0.5, domain=_FUSED)
+        attended = self.add("Transpose", self.add("MatMul", self.add("Softmax", scores), value), perm=[2, 0, 1, 3])
+        return self.add("Reshape", attended, self.constant("joined", joined))
 
     def layer(self, states: str, name: str) -> str:
-        three = [f"{name} {part}" for part in ("query", "key", "value")]
-        self.nodes.append(helper.make_node("Split", [self.linear(states, f"{name}.attention")], three, axis=2))
-        attended = self.add("MultiHeadAttention", *three, num_heads=HEADS, domain=_FUSED)
-        states = self.norm(states, self.linear(attended, f"{name}.mix"), f"{name}.first_norm")
+        states = self.norm(states, self.linear(self.attention(states, name), f"{name}.mix"), f"{name}.first_norm")
         inner = self.add("Gelu", self.linear(states, f"{name}.up"), domain=_FUSED)
         return self.norm(states, self.linear(inner, f"{name}.down"), f"{name}.second_norm")
 
     def head(self, states: str) -> None:
-        states = self.add("Squeeze", states, "zero")
         words = self.norm(self.add("Gather", states, "firsts"), self.add("Gather", states, "lasts"), "word_norm")
         hidden = self.add("Gelu", self.linear(words, "hidden"), domain=_FUSED)
         self.add("Identity", self.linear(self.add("Concat", words, hidden, axis=1), "output"), output="outputs")
@@ -131,8 +138,16 @@ def _compact(tokenizer: str) -> str:
     return json.dumps(description, ensure_ascii=False, separators=(",", ":"))
 
 
-def export(lang: Lang, state: State, network: Network, sample: Sequence[Window], path: Path) -> None:
-    graph = _Graph(_calibrated(network, sample))
+def projection_of(path: Path) -> dict[str, NDArray[Any]]:
+    constants = onnx.load(path).graph.initializer
+    return {each.name: numpy_helper.to_array(each) for each in constants if each.name.startswith("projection")}
+
+
+def export(
+    lang: Lang, state: State, network: Network, sample: Sequence[Window], path: Path, like: Path | None = None
+) -> None:
+    """`like` is an encoder whose vectors this one has learnt to give. It lends its projection and its name."""
+    graph = _Graph(_calibrated(network, sample) | (projection_of(like) if like else {}))
     states = graph.embeddings()
     for number in range(len(network.layers)):
         states = graph.layer(states, f"layers.{number}")
@@ -146,6 +161,7 @@ def export(lang: Lang, state: State, network: Network, sample: Sequence[Window],
         ir_version=8,
     )
     name = f"samewho_{lang}-{hashlib.sha256(model.SerializeToString()).hexdigest()[:12]}"
+    name = Encoder(lang, like).name if like else name
     about = {"name": name, "tags": state.tags, "relations": state.relations, "subwords read": state.read}
     helper.set_model_props(model, {"about": json.dumps(about), "tokenizer": _compact(state.tokenizer)})
     path.parent.mkdir(exist_ok=True)

@@ -19,7 +19,7 @@ SYNTAX = ("opens", "head", "tag", "relation")
 _NEVER = -1e4
 
 
-def _pointing(out: Mapping[str, Tensor], pointer: Pointer, rows: NDArray[np.intp]) -> Tensor:
+def pointing(out: Mapping[str, Tensor], pointer: Pointer, rows: NDArray[np.intp]) -> Tensor:
     keys = out[f"{pointer} key"]
     classes = torch.from_numpy(distance_classes(pointer, rows[:, None], np.arange(len(keys))[None]))
     return out[f"{pointer} query"][rows] @ keys.T + out[f"{pointer} distance"][rows].gather(1, classes)
@@ -64,7 +64,7 @@ def losses(
             barred |= places > rows[:, None] if pointer == "first" else places < rows[:, None]
         yield (
             pointer,
-            _chosen(_pointing(out, pointer, rows).masked_fill(torch.from_numpy(barred), _NEVER), targets[rows]),
+            _chosen(pointing(out, pointer, rows).masked_fill(torch.from_numpy(barred), _NEVER), targets[rows]),
         )
         if pointer == "head":
             scores = out["relation"][rows] + out["relation below"][targets[rows]]
@@ -78,7 +78,7 @@ def _links(example: Example, out: Mapping[str, Tensor]) -> Tensor:
     words = np.unique([token.word.lower() for token in tokens], return_inverse=True)[1]
     chains = np.unique([token.chain or f"alone {n}" for n, token in enumerate(tokens)], return_inverse=True)[1]
     offered = np.array([token.offered for token in tokens]) & (places < rows[:, None])
-    scores = _pointing(out, "link", rows) + out["antecedent"].T
+    scores = pointing(out, "link", rows) + out["antecedent"].T
     scores = scores + out["same word"][rows] * torch.from_numpy(words[rows, None] == words)
     scores = scores.masked_fill(torch.from_numpy(~offered), _NEVER)
     right = offered & (chains[rows, None] == chains)

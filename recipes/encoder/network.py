@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from samewho.language.subwords import SHAPES, WINDOW, Window
 
-WIDTH, HEADS, INNER, HEAD_WIDTH = 384, 12, 1536, 512
+WIDTH, HEAD_SIZE, HEAD_WIDTH = 384, 32, 512
 EPSILON = 1e-12
 DROPOUT = 0.1
 # Where the processor multiplies bfloat16 itself, it trains twice as fast or more. Elsewhere it is slower.
@@ -19,32 +19,35 @@ _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 class Layer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, heads: int, inner: int) -> None:
         super().__init__()
-        self.attention, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
-        self.up, self.down = nn.Linear(WIDTH, INNER), nn.Linear(INNER, WIDTH)
+        self.heads = heads
+        self.attention, self.mix = nn.Linear(WIDTH, 3 * heads * HEAD_SIZE), nn.Linear(heads * HEAD_SIZE, WIDTH)
+        self.up, self.down = nn.Linear(WIDTH, inner), nn.Linear(inner, WIDTH)
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, EPSILON), nn.LayerNorm(WIDTH, EPSILON)
 
     def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
         """The windows lie end to end, so that no time goes on padding."""
         attended = []
         for window in self.attention(states).split(lengths):
-            query, key, value = window.view(-1, 3, HEADS, WIDTH // HEADS).permute(1, 2, 0, 3).contiguous()
+            query, key, value = window.view(-1, 3, self.heads, HEAD_SIZE).permute(1, 2, 0, 3).contiguous()
             # Written out, because PyTorch's fused attention has no fast bfloat16 gradient on AMD processors.
-            heads = (query * (WIDTH // HEADS) ** -0.5 @ key.mT).softmax(-1) @ value
-            attended.append(heads.transpose(0, 1).reshape(-1, WIDTH))
+            heads = (query * HEAD_SIZE**-0.5 @ key.mT).softmax(-1) @ value
+            attended.append(heads.transpose(0, 1).flatten(1))
         states = self.first_norm(states + self.mix(torch.cat(attended)))
         return self.second_norm(states + self.down(functional.gelu(self.up(states))))
 
 
 class Network(nn.Module):
-    def __init__(self, vocabulary: int, layers: int, outputs: int) -> None:
+    def __init__(self, vocabulary: int, layers: Sequence[tuple[int, int]], outputs: int) -> None:
+        """Each layer has a number of heads and of neurons."""
         super().__init__()
+        self.dropout = DROPOUT
         # Frozen, so that the subwords that training never shows stay in step with the others.
         self.subwords = nn.Embedding(vocabulary, WIDTH).requires_grad_(False)
         self.places, self.shapes = nn.Embedding(WINDOW, WIDTH), nn.Embedding(SHAPES, WIDTH)
         self.norm = nn.LayerNorm(WIDTH, EPSILON)
-        self.layers = nn.ModuleList(Layer() for _ in range(layers))
+        self.layers = nn.ModuleList(Layer(*sizes) for sizes in layers)
         self.hidden, self.output = nn.Linear(WIDTH, HEAD_WIDTH), nn.Linear(WIDTH + HEAD_WIDTH, outputs)
         self.word_norm = nn.LayerNorm(WIDTH, EPSILON)
         nn.init.zeros_(self.shapes.weight)
@@ -60,11 +63,11 @@ class Network(nn.Module):
         )
         places = torch.cat([torch.arange(length) for length in lengths])
         states = self.norm(self.subwords(subwords) + self.places(places) + self.shapes(shapes))
-        states = functional.dropout(states, DROPOUT, self.training)
+        states = functional.dropout(states, self.dropout, self.training)
         with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
             for layer in self.layers:
                 states = layer(states, lengths)
             vectors = self.word_norm(states[firsts] + states[lasts])
-            thinned = functional.dropout(vectors, DROPOUT, self.training)
+            thinned = functional.dropout(vectors, self.dropout, self.training)
             outputs = self.output(torch.cat([thinned, functional.gelu(self.hidden(thinned))], 1))
         return outputs.float(), vectors

@@ -5,8 +5,9 @@ import logging
 import random
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -19,7 +20,7 @@ from recipes.encoder import bases, corpora
 from recipes.encoder.corpora import Corpus
 from recipes.encoder.examples import Example
 from recipes.encoder.losses import SILVER, SYNTAX, WEIGHTS, losses
-from recipes.encoder.network import Network
+from recipes.encoder.network import DROPOUT, HEAD_SIZE, Network
 from recipes.encoder.noise import NamePool, varied
 from samewho.core import Lang
 from samewho.language.outputs import columns
@@ -32,6 +33,8 @@ WARM_UP, FALL = 60_000, 0.7
 # The lowest layers settle first. In the course of a stage so many are frozen, one by one, which saves their gradients.
 FROZEN = 3
 SECONDS_A_CHECKPOINT = 180
+
+Batch = list[tuple[Example, list[Window]]]
 
 log = logging.getLogger("samewho")
 
@@ -52,7 +55,10 @@ class State:
 
 def new_network(state: State, weights: Mapping[str, Tensor]) -> Network:
     outputs = max(column.stop for column in columns(len(state.tags), len(state.relations)).values())
-    layers = sum(name.endswith(".up.weight") for name in weights)
+    layers = [
+        (weights[f"layers.{n}.mix.weight"].shape[1] // HEAD_SIZE, len(weights[f"layers.{n}.up.weight"]))
+        for n in range(sum(name.endswith(".up.weight") for name in weights))
+    ]
     network = Network(len(weights["subwords.weight"]), layers, outputs)
     network.load_state_dict(network.state_dict() | {n: w for n, w in weights.items() if not n.startswith("adam")})
     return network
@@ -90,9 +96,7 @@ def _parts(name: str, corpus: Corpus, state: State, chance: random.Random) -> It
             yield from built[key]
 
 
-def _batches(
-    mixture: Mapping[str, Corpus], pool: NamePool, state: State
-) -> Iterator[list[tuple[Example, list[Window]]]]:
+def batches(mixture: Mapping[str, Corpus], pool: NamePool, state: State) -> Iterator[Batch]:
     chance, subwords = random.Random(state.read), Subwords(Tokenizer.from_str(state.tokenizer))
     sources = {name: _parts(name, corpus, state, chance) for name, corpus in mixture.items() if corpus.documents}
     behind = {name: chance.random() * SUBWORDS_A_STEP / mixture[name].share for name in sources}
@@ -139,32 +143,58 @@ def _arrays(network: Network, optimiser: torch.optim.AdamW) -> dict[str, Tensor]
     return {**network.state_dict(), **moments}
 
 
+def _against_labels(state: State, network: Network, batch: Batch) -> Iterator[tuple[str, Tensor, float]]:
+    layout = columns(len(state.tags), len(state.relations))
+    widths = [column.stop - column.start for column in layout.values()]
+    outputs = network([window for _, own in batch for window in own])[0]
+    for (example, _), own in zip(batch, outputs.split([len(example.tokens) for example, _ in batch]), strict=True):
+        out = dict(zip(layout, own.split(widths, 1), strict=True))
+        for task, each in losses(example, out, state.tags, state.relations):
+            yield task, each, WEIGHTS[task] * (SILVER if example.silver and task in SYNTAX else 1)
+
+
+def prepare(work: Path) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    log.setLevel(logging.INFO)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    work.mkdir(parents=True, exist_ok=True)
+
+
 def train(lang: Lang, data: Path, checkpoint: Path, until: int) -> None:
     pool = NamePool(data)
     mixture = (corpora.english if lang == "en" else corpora.spanish)(data, pool)
     first = mixture["tne" if lang == "en" else "ancora"]
     torch.manual_seed(0)
     state, saved = load(checkpoint) if checkpoint.exists() else _begin(lang, data, first)
+    learn(checkpoint, state, saved, mixture, pool, partial(_against_labels, state), until)
+
+
+def learn(
+    checkpoint: Path,
+    state: State,
+    saved: Mapping[str, Tensor],
+    mixture: Mapping[str, Corpus],
+    pool: NamePool,
+    losses_of: Callable[[Network, Batch], Iterator[tuple[str, Tensor, float]]],
+    until: int,
+    dropout: float = DROPOUT,
+) -> None:
+    """`losses_of` gives each task's name, its loss for each word, and its weight."""
     torch.manual_seed(state.read)
     network = new_network(state, saved).train()
+    network.dropout = dropout
     optimiser = _optimiser(network, saved)
-    layout = columns(len(state.tags), len(state.relations))
-    widths = [column.stop - column.start for column in layout.values()]
     totals: dict[str, list[float]] = defaultdict(list)
-    batches, saved_at = _batches(mixture, pool, state), time.monotonic()
+    stream, saved_at = batches(mixture, pool, state), time.monotonic()
     while state.read < until:
-        batch = next(batches)
-        windows = [window for _, own in batch for window in own]
-        outputs = network(windows)[0].split([len(example.tokens) for example, _ in batch])
-        loss = torch.zeros(())
-        for (example, _), own in zip(batch, outputs, strict=True):
-            out = dict(zip(layout, own.split(widths, 1), strict=True))
-            for task, each in losses(example, out, state.tags, state.relations):
-                loss = loss + each.sum() * WEIGHTS[task] * (SILVER if example.silver and task in SYNTAX else 1)
-                totals[task] += each.tolist()
+        batch, loss = next(stream), torch.zeros(())
+        for task, each, weight in losses_of(network, batch):
+            loss = loss + each.sum() * weight
+            totals[task] += each.tolist()
         torch.autograd.backward(loss / SUBWORDS_A_STEP)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0, foreach=True)
-        state.read += sum(len(window.subwords) for window in windows)
+        state.read += sum(len(window.subwords) for _, windows in batch for window in windows)
         done, stage = state.read - state.stage_start, until - state.stage_start
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * max(min(done / WARM_UP, 1, (1 - done / stage) / FALL), 0)
@@ -176,6 +206,6 @@ def train(lang: Lang, data: Path, checkpoint: Path, until: int) -> None:
         if state.read >= until or time.monotonic() > saved_at + SECONDS_A_CHECKPOINT:
             save(checkpoint, state, _arrays(network, optimiser))
             means = ", ".join(f"{task} {sum(each) / max(len(each), 1):.3f}" for task, each in totals.items())
-            log.info("%s: %d subwords; %s", lang, state.read, means)
+            log.info("%s: %d subwords; %s", checkpoint.stem, state.read, means)
             totals.clear()
             saved_at = time.monotonic()

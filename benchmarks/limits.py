@@ -1,13 +1,16 @@
-"""CPU time and peak memory of the whole job on awkward documents, each at two sizes, so that the growth shows."""
+"""CPU time and peak memory of the whole job on long or awkward documents, each at two sizes."""
 
 import argparse
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+
+from recipes.datasets import read_rows
 
 
 def word(chance: random.Random) -> str:
@@ -21,8 +24,14 @@ def names(count: int) -> list[str]:
     return [f"{chance.choice(first)} {chance.choice(last)}" for _ in range(count)]
 
 
+def news(count: int) -> str:
+    articles = (row["text"] for row in read_rows(options.data / "bulk/bbc2225.jsonl.gz"))
+    return re.match(rf"(?:\S+\s+){{{count}}}", "\n\n".join(articles))[0]
+
+
 CASES: dict[str, tuple[Callable[[int], str], tuple[int, ...]]] = {
     "baseline": (lambda _: "Ilse Varnhagen runs the Corvane Institute.", (1,)),
+    "words": (news, (50_000, 200_000)),
     "no-spaces": (lambda size: "".join(random.Random(0).choices("abcdefgHIJ.,-", k=size)), (250_000, 1_000_000)),
     "names": (lambda size: "\n".join(names(size)), (12_500, 50_000)),
     "names-in-a-line": (lambda size: ", ".join(names(size)), (12_500, 50_000)),
@@ -41,8 +50,10 @@ def measure(text: str) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(CASES)}; all by default")
-    for case in parser.parse_args().cases or CASES:
+    options = parser.parse_args()
+    for case in options.cases or CASES:
         make, sizes = CASES[case]
         for size in sizes:
             print(f"{case}, {size:,}: {measure(make(size))}", flush=True)

@@ -21,7 +21,6 @@ import numpy as np
 
 from recipes.chain_corpora import ancora, training_documents
 from recipes.litbank import read_litbank
-from samewho.chains.antecedents import neighbours
 from samewho.chains.linking import blocks
 from samewho.chains.schemes import Scheme
 from samewho.core import Lang
@@ -89,7 +88,7 @@ def score(corpus: Sequence[Aligned], answers: Iterable[Sequence[int]]) -> Scores
 def links(aligned: Aligned, skipcor: SkipCor) -> list[tuple[int, int]]:
     mentions = aligned.mentions
     emissions, sequences = skipcor.blank(len(mentions)), Sequences(mentions)
-    for pairs in blocks(mentions, *neighbours(mentions, skipcor.skips)):
+    for pairs in blocks(mentions, skipcor.skips):
         skipcor.emit(sequences, pairs, emissions)
     return skipcor.links(emissions)
 

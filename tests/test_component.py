@@ -95,7 +95,7 @@ def test_a_saved_pipeline_keeps_its_settings_and_its_own_model(tmp_path):
     # This model's one CRF links every mention to the one before it.
     model = shipped_model("en")
     always = replace(model.skipcor, skips=(0,), weights=np.ones_like(model.skipcor.weights[:, :1]))
-    always = replace(always, transitions=np.zeros((1, 2, 2), np.float32))
+    always = replace(always, transitions=np.zeros((1, 2, 2), np.float32), scales=1.0)
     with (tmp_path / "own.npz").open("wb") as stream:
         replace(model, skipcor=always, published=True, ranker=model.detector).save(stream)
     blank(model=str(tmp_path / "own.npz"), span_cluster_prefix="who").to_disk(tmp_path / "saved")

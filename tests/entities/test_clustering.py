@@ -61,6 +61,21 @@ def test_a_large_block_that_its_name_settles_has_the_result_of_a_full_comparison
     assert len(quick) > people
 
 
+@pytest.mark.parametrize("people", [1, 4])
+def test_a_block_in_instalments_has_the_result_of_a_whole_one(people, monkeypatch):
+    analyses = [
+        Analysis(
+            Document(id=each.summary.document, text="", lang="en"), Context([each.sentences[0].split()], [each.summary])
+        )
+        for each in namesakes(people, 400 // people)
+    ]
+    whole = entities_among(analyses)
+    for module in ("clustering", "incremental"):
+        monkeypatch.setattr(f"samewho.pipeline.{module}.INSTALMENT", 90)
+    assert entities_among(analyses) == whole
+    assert len(whole) == people
+
+
 def test_copies_of_an_article_are_one_piece_of_evidence():
     others = [member(n, [f"o{n}x{k}" for k in range(20)], "Other Name") for n in range(100, 140)]
     story, stranger = [f"a{n}" for n in range(20)], [f"b{n}" for n in range(18)] + ["a1", "a2"]

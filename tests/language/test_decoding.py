@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import log_softmax
 
 from samewho.language import decoding
-from samewho.language.outputs import NAME_CLASSES
+from samewho.language.byte_rows import ByteRows, SideBySide
+from samewho.language.outputs import DISTANCES, NAME_CLASSES, distance_classes
 from samewho.language.parser import parser
+from samewho.language.pointers import BACK, ONWARD, UNLIKELY
 
 SEEDS = st.integers(0, 10_000).map(np.random.default_rng)
 
@@ -56,6 +59,35 @@ def test_any_scores_give_one_tree_a_sentence(random, count):
 def test_a_cycle_is_broken_where_that_costs_least():
     scores = np.array([[9, 0, 0], [1, 0, 5], [4, 5, 0]], np.float32)
     assert decoding.tree(scores, np.array([True, False, False])).tolist() == [0, 2, 0]
+
+
+@given(SEEDS, st.integers(1, 60), st.sampled_from(["head", "first", "last"]))
+def test_pointers_are_scored_as_pair_by_pair(random, count, pointer):
+    queries, keys, liking = (random.normal(size=(count, width)).astype(np.float32) for width in (8, 8, DISTANCES))
+    out = {f"{pointer} query": queries, f"{pointer} key": keys, f"{pointer} distance": liking}
+    sentences = (random.random(count) < 0.05).cumsum()
+
+    def score(a, b):
+        together = 0 <= b < count and sentences[a] == sentences[b]
+        return queries[a] @ keys[b] + liking[a, distance_classes(pointer, a, b)] if together else -1e4
+
+    if pointer == "head":
+        plain = [[score(a, b) for b in range(count)] for a in range(count)]
+        assert decoding.head_scores(out, sentences) == pytest.approx(np.array(plain), abs=1e-4)
+    else:
+        steps = range(ONWARD) if pointer == "last" else range(0, -BACK, -1)
+        plain = log_softmax([[score(a, a + step) for step in steps] for a in range(count)], 1).clip(UNLIKELY)
+        assert decoding.edge_chances(out, pointer, sentences) == pytest.approx(plain, abs=1e-4)
+
+
+@given(SEEDS, st.floats(0, 1e4))
+def test_rows_in_bytes_are_within_half_a_step_of_their_floats(random, size):
+    floats = size * random.normal(size=(9, 20)).astype(np.float32)
+    rows, order = ByteRows.zeros(9, 20), random.permutation(9)
+    rows[:] = floats
+    assert (abs(rows[order] - floats[order]) <= 0.004 * abs(floats[order]).max(1, keepdims=True) + 1e-9).all()
+    pairs = SideBySide(rows, np.column_stack([order, order[::-1]]))
+    assert (pairs.take(order, 0)[:] == np.hstack([rows[order], rows[order[::-1]]])[order]).all()
 
 
 def test_the_odds_of_a_pair_are_those_of_the_table():

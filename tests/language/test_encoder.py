@@ -38,7 +38,7 @@ def in_floating_point(arrays, window):
     places = (arrays["places.weight"] * arrays["places.weight scale"])[:count]
     states = norm(states + places + arrays["shapes.weight"][window.shapes], "norm")
     for layer in [name.removesuffix(".up.bias") for name in arrays if name.endswith(".up.bias")]:
-        query, key, value = linear(states, f"{layer}.attention").reshape(count, 3, 12, 32).transpose(1, 2, 0, 3)
+        query, key, value = linear(states, f"{layer}.attention").reshape(count, 3, -1, 32).transpose(1, 2, 0, 3)
         attended = (softmax(query @ key.mT / np.sqrt(32), -1) @ value).swapaxes(0, 1).reshape(count, -1)
         states = norm(states + linear(attended, f"{layer}.mix"), f"{layer}.first_norm")
         states = norm(states + linear(gelu(linear(states, f"{layer}.up")), f"{layer}.down"), f"{layer}.second_norm")
@@ -76,15 +76,15 @@ def test_a_parse_does_not_depend_on_other_texts_or_threads(stories):
     with ThreadPoolExecutor(3) as threads:
         among = list(threads.map(parser("en").parse, texts))[3]
     assert (alone.entities, alone.heads, alone.tags) == (among.entities, among.heads, among.tags)
-    assert alone.vectors.tobytes() == among.vectors.tobytes()
+    assert alone.vectors.small.tobytes() == among.vectors.small.tobytes()
 
 
 @settings(max_examples=25)
 @given(st.text(max_size=80), st.sampled_from(["en", "es"]))
 def test_any_text_gives_whole_trees_and_names_inside_sentences(text, lang):
     parse = parser(lang).parse(text)
-    assert len(parse.top_down) == len(parse.tags) == len(parse.deps) == len(parse.vectors) == len(parse)
-    assert [parse.sentences[head] for head in parse.heads] == parse.sentences
+    assert len(parse.top_down) == len(parse.tags) == len(parse.deps) == len(parse.vectors.small) - 1 == len(parse)
+    assert [parse.sentences[head] for head in parse.heads] == list(parse.sentences)
     assert all(parse.sentences[start] == parse.sentences[end - 1] for start, end, _ in parse.entities)
 
 

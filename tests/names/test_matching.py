@@ -12,7 +12,8 @@ from samewho import match
 from samewho.core import TYPES, InputError
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import fold
-from samewho.names import Aliases, ambiguity, candidate_pairs, compare, keys, normal_form, relation
+from samewho.names import Aliases, ambiguity, compare, keys, normal_form, relation
+from samewho.names.key_table import candidate_pairs
 from samewho.names.person_name import read_any_person, read_person
 
 REVERSE = {"short": "long", "long": "short"}

@@ -149,7 +149,7 @@ def test_a_model_that_version_0_1_0_trained_keeps_its_convention():
 @pytest.fixture(scope="module")
 def saved():
     model, stream = shipped_model("en"), io.BytesIO()
-    one = replace(model.skipcor, skips=(0,), weights=model.skipcor.weights[:, :1])
+    one = replace(model.skipcor, skips=(0,), weights=model.skipcor.weights[:, :1], scales=0.01)
     replace(model, skipcor=one, ranker=model.detector).save(stream)
     return stream.getvalue()
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from samewho.chains.mentions import Mentions
 from samewho.chains.traits import Traits
 from samewho.lexicon.name_words import CONNECTORS
 
+# Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
+BLOCK = 500
 # The paper's skips, 0 to 25.
 WINDOW = 26
 # Beyond the window: the latest mentions for each key, and the most for one mention.
@@ -22,24 +25,29 @@ NEAR = 10
 LOOKING_BACK, SUGGESTED = 128, 0.04
 
 
-def neighbours(mentions: Mentions, skips: Sequence[int]) -> tuple[Indices, Indices]:
+def neighbours(mentions: Indices, skips: Sequence[int]) -> tuple[Indices, Indices]:
     """Pairs (mention, antecedent) with one of these numbers of mentions between them, sorted by mention."""
-    i = np.repeat(np.arange(len(mentions)), len(skips))
+    i = np.repeat(mentions, len(skips))
     j = i - np.tile(np.array(skips, np.intp) + 1, len(mentions))
     return i[j >= 0], j[j >= 0]
 
 
-def plausible_antecedents(mentions: Mentions) -> tuple[Indices, Indices]:
-    """The pairs that the ranker scores, sorted by mention. Their number is linear in the number of mentions."""
-    count, (i, j) = max(len(mentions), 1), neighbours(mentions, range(WINDOW))
-    extra = np.array([*_far(mentions), *_speakers(mentions)], np.intp).reshape(-1, 2)
-    i, j = np.concatenate([i, extra[:, 0]]), np.concatenate([j, extra[:, 1]])
-    kept, (more_i, more_j) = _plausible(mentions, i, j), suggested_antecedents(mentions, SUGGESTED)
-    pairs = np.sort(np.concatenate([i[kept] * count + j[kept], more_i * count + more_j]))
-    i, j = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
-    # A speaker takes no antecedent in their own quotation, or the two could choose each other.
-    circular = (mentions.speaker[j] == i) & (mentions.person[j] == 1)
-    return i[~circular], j[~circular]
+def plausible_antecedents(mentions: Mentions) -> Iterator[tuple[Indices, Indices]]:
+    """The pairs that the ranker scores, sorted by mention, a block at a time. Each mention has a bounded number."""
+    count, far = max(len(mentions), 1), _far(mentions)
+    more_i, more_j = suggested_antecedents(mentions, SUGGESTED)
+    for block in np.split(np.arange(len(mentions)), range(BLOCK, count, BLOCK)):
+        (i, j), distant = neighbours(block, range(WINDOW)), list(islice(far, len(block)))
+        # An "I" may refer to its speaker, even to one who is named after the quotation.
+        quoted = block[(mentions.person[block] == 1) & (mentions.speaker[block] >= 0)]
+        i = np.concatenate([i, block.repeat(np.fromiter(map(len, distant), np.intp)), quoted])
+        j = np.concatenate([j, np.fromiter(chain.from_iterable(distant), np.intp), mentions.speaker[quoted]])
+        kept, more = _plausible(mentions, i, j), np.isin(more_i // BLOCK, block[:1] // BLOCK)
+        pairs = np.sort(np.concatenate([i[kept] * count + j[kept], more_i[more] * count + more_j[more]]))
+        i, j = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
+        # A speaker takes no antecedent in their own quotation, or the two could choose each other.
+        circular = (mentions.speaker[j] == i) & (mentions.person[j] == 1)
+        yield i[~circular], j[~circular]
 
 
 def suggested_antecedents(mentions: Mentions, least: float) -> tuple[Indices, Indices]:
@@ -70,7 +78,8 @@ def _keys(traits: Traits) -> tuple[list[str], list[str]]:
     return [*own, traits.type or ""], own
 
 
-def _far(mentions: Mentions) -> Iterator[tuple[int, int]]:
+def _far(mentions: Mentions) -> Iterator[list[int]]:
+    """Each mention's antecedents beyond the window."""
     filed: dict[str, list[int]] = defaultdict(list)
     for i, traits in enumerate(mentions.traits):
         own, wanted = _keys(traits)
@@ -78,16 +87,9 @@ def _far(mentions: Mentions) -> Iterator[tuple[int, int]]:
         for key in wanted if i > WINDOW else ():
             if (earlier := filed.get(key)) and (end := bisect_left(earlier, i - WINDOW)):
                 found.update(dict.fromkeys([*reversed(earlier[max(end - PER_KEY, 0) : end]), earlier[0]]))
-        yield from ((i, j) for j in list(found)[:FAR])
+        yield list(found)[:FAR]
         for key in set(own):
             filed[key].append(i)
-
-
-def _speakers(mentions: Mentions) -> Iterator[tuple[int, int]]:
-    """An "I" may refer to its speaker, even to one who is named after the quotation."""
-    speakers = mentions.speaker
-    for i in np.flatnonzero((mentions.person == 1) & (speakers >= 0)).tolist():
-        yield i, speakers[i]
 
 
 def _plausible(mentions: Mentions, i: Indices, j: Indices) -> Indices:

@@ -12,10 +12,11 @@ Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-_REMEMBERED = 1 << 17
+_REMEMBERED = 1 << 15
 _ODD = np.uint32(0x9E3779B1)
 _SHIFT = np.uint32(15)
 _STEPS = np.array([0, 1, 2, 3, 4, 6, 8, 11, 16, 23, 32, 48, 64, 128, 256])
+_BUCKETS = _STEPS.searchsorted(np.arange(-1, _STEPS[-1] + 1), "right").astype(np.uint32)
 
 
 class _Codes(dict[Hashable, int]):
@@ -46,9 +47,9 @@ def mix(first: ArrayLike, *others: ArrayLike) -> Codes:
     return mixed
 
 
-def bucket(counts: ArrayLike) -> Indices:
+def bucket(counts: ArrayLike) -> Codes:
     """Exact for small counts and coarser for large ones."""
-    return _STEPS.searchsorted(np.asarray(counts), "right")
+    return np.asarray(_BUCKETS.take(np.asarray(counts) + 1, mode="clip"))
 
 
 def stack(features: Mapping[str, NDArray[Any]]) -> Codes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from samewho.chains.codes import Indices, bucket, code, encode, mix, stack
+from samewho.chains.codes import Indices, bucket, code, mix, stack
 from samewho.chains.mentions import Mentions
 from samewho.chains.network import Rows
 from samewho.language.candidates import Candidate
@@ -41,15 +41,13 @@ def _ends(parse: Parse, c: Candidate) -> list[int]:
 
 
 def _options(mentions: Mentions, which: Indices, *, right: bool) -> Iterator[tuple[int, int, int]]:
+    pointers = mentions.parse.pointers
+    likeliest = pointers.likeliest_edges(mentions.anchor[which], right=right).tolist() if pointers else None
     for place, n in enumerate(which.tolist()):
         candidate = mentions.candidates[n]
         edges = (_ends if right else _starts)(mentions.parse, candidate)
-        if pointers := mentions.parse.pointers:
-            anchor = int(mentions.anchor[n])
-            if right:
-                own = max(anchor + 1 + int(pointers.lasts[anchor].argmax()), candidate.core[1])
-            else:
-                own = min(anchor - int(pointers.firsts[anchor].argmax()), candidate.core[0])
+        if likeliest:
+            own = max(likeliest[place] + 1, candidate.core[1]) if right else min(likeliest[place], candidate.core[0])
             edges = sorted({*edges, own})
         for edge in edges:
             yield place, edge, candidate.core[right]
@@ -71,10 +69,9 @@ def edge_rows(mentions: Mentions, which: Indices, *, right: bool) -> tuple[Rows,
         return np.select([above == head, above < low, above >= high], [0, 1, 2], 3)
 
     def between(*words: str) -> Indices:
-        counts = np.concatenate([[0], np.cumsum((tokens.word[:, None] == encode(words)).any(1))])
+        counts = tokens.counts(*words)
         return np.asarray(abs(counts[edge] - counts[core]))
 
-    verbs = np.concatenate([[0], np.cumsum(tokens.pos == code("VERB"))])
     side = np.full(len(first), right)
     parsed = mix(side, np.sign(beyond) + 1)
     features = {
@@ -94,6 +91,6 @@ def edge_rows(mentions: Mentions, which: Indices, *, right: bool) -> tuple[Rows,
         "commas": mix(parsed, np.minimum(between(","), 3), tokens.word[outer] == code(",")),
         "brackets": mix(side, between("(", ")", "[", "]") % 2, between('"', "“", "”") % 2),
         "conjunctions": mix(parsed, np.minimum(between("and", "or", "y", "e", "o"), 2), mentions.form[n]),
-        "verbs": mix(parsed, np.minimum(abs(verbs[edge] - verbs[core]), 2)),
+        "verbs": mix(parsed, np.minimum(between("VERB"), 2)),
     }
-    return Rows(first, first, stack(features), np.hstack([tokens.vectors[inner], tokens.vectors[outer]])), edge
+    return Rows(first, first, stack(features), tokens.vectors(inner, outer)), edge

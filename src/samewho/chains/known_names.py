@@ -4,4 +4,4 @@ from functools import lru_cache
 
 from samewho.names import comparison
 
-relation = lru_cache(maxsize=1 << 15)(comparison.relation)
+relation = lru_cache(maxsize=1 << 14)(comparison.relation)

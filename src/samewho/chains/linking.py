@@ -1,11 +1,11 @@
 """Decides which candidates are mentions, and which of them corefer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from samewho.chains.antecedents import plausible_antecedents, suggested_antecedents
+from samewho.chains.antecedents import BLOCK, neighbours, plausible_antecedents, suggested_antecedents
 from samewho.chains.codes import Floats, Indices, code, stack
 from samewho.chains.mentions import Mentions
 from samewho.chains.merging import Linked, merge_best_first
@@ -16,8 +16,6 @@ from samewho.chains.pairs import RANKED, Pairs
 DETECTED = 0.08
 # A mention is linked if a chain is this many times as likely as none. Chosen on the development splits.
 LINK_ODDS = 0.6
-# Pairs are built for this many mentions at a time, which bounds the memory that a long document takes.
-BLOCK = 1000
 # A link that is less likely than this is not worth weighing.
 HOPELESS = 2e-3
 # The pooling has a row of weights for each kind of mention: a name, a description, a pronoun of the third person,
@@ -30,7 +28,7 @@ _ENCODERS_REACH = 350
 
 def detect(mentions: Mentions, detector: Network) -> Indices:
     """Names, pronouns and people always stay: they matter even where they are mentioned once."""
-    kept = detector.choose(mentions.nodes, Rows.yes_or_no(len(mentions)))[0] > DETECTED
+    kept = detector.chances(mentions.nodes) > DETECTED
     kept |= mentions.pronoun | (mentions.kind == code("name")) | (mentions.type == 1) | (mentions.settled >= 0)
     kept[mentions.settled[mentions.settled >= 0]] = True
     kept[np.concatenate(suggested_antecedents(mentions, least=2 * DETECTED))] = True
@@ -39,7 +37,7 @@ def detect(mentions: Mentions, detector: Network) -> Indices:
 
 def link_likely(mentions: Mentions, detector: Network, link: Callable[[Mentions], Linked]) -> Linked:
     """For a method that learnt from labelled mentions, which seldom stand alone: it sees those likely to corefer."""
-    likely = np.flatnonzero(detector.choose(mentions.nodes, Rows.yes_or_no(len(mentions)))[0] > 0.5)
+    likely = np.flatnonzero(detector.chances(mentions.nodes) > 0.5)
     if len(likely) < 2:
         return Linked(list(range(len(mentions))), {})
     linked, chains = link(mentions.take(likely)), np.arange(len(mentions))
@@ -49,10 +47,10 @@ def link_likely(mentions: Mentions, detector: Network, link: Callable[[Mentions]
     )
 
 
-def blocks(mentions: Mentions, i: Indices, j: Indices) -> Iterator[Pairs]:
-    cuts = np.searchsorted(i, np.arange(BLOCK, len(mentions), BLOCK))
-    for some_i, some_j in zip(np.split(i, cuts), np.split(j, cuts), strict=True):
-        yield Pairs(mentions, some_i, some_j)
+def blocks(mentions: Mentions, skips: Sequence[int]) -> Iterator[Pairs]:
+    """The pairs with one of these numbers of mentions between them."""
+    for block in np.split(np.arange(len(mentions)), range(BLOCK, len(mentions), BLOCK)):
+        yield Pairs(mentions, *neighbours(block, skips))
 
 
 def ranker_rows(pairs: Pairs) -> Rows:
@@ -73,22 +71,40 @@ class Opinions(NamedTuple):
         return np.asarray((self.values * pooling[self.kinds]).sum(1))
 
 
-def opinions(mentions: Mentions, ranker: Network) -> Opinions:
-    m, encoded = mentions, ranker.encode(mentions.nodes)
-    none, (i, j) = ranker.none(encoded), plausible_antecedents(m)
-    values = np.zeros((len(i), OPINIONS), np.float32)
-    values[:, 0] = np.concatenate([ranker.score(encoded, ranker_rows(pairs)) for pairs in blocks(m, i, j)]) - none[i]
-    values[:, 3] = 1
-    if m.parse.pointers:
-        odds = [m.parse.pointers.pair_odds(m.anchor[p.i], m.anchor[p.j], m.tokens.word) for p in blocks(m, i, j)]
-        values[np.arange(len(i)), 1 + (abs(m.anchor[i] - m.anchor[j]) > _ENCODERS_REACH)] = np.concatenate(odds)
+def _rankers_odds(pairs: Pairs, ranker: Network) -> Floats:
+    """Only the mentions in these pairs are encoded."""
+    used = np.zeros(len(pairs.mentions), np.bool_)
+    used[pairs.i] = used[pairs.j] = True
+    places, encoded = used.cumsum() - 1, ranker.encode(pairs.mentions.nodes.take(np.flatnonzero(used)))
+    rows = Rows.plain(places[pairs.i], places[pairs.j], ranker_rows(pairs).codes)
+    return np.asarray(ranker.score(encoded, rows) - ranker.none(encoded)[rows.first])
+
+
+def opinions(mentions: Mentions, ranker: Network) -> Iterator[Opinions]:
+    """For a block of mentions at a time."""
+    m = mentions
     kinds = np.select([m.zero, m.person < 3, m.pronoun, m.kind == code("nominal")], [4, 3, 2, 1], 0)
-    return Opinions(i, j, kinds[i], values)
+    for i, j in plausible_antecedents(m):
+        values = np.zeros((len(i), OPINIONS), np.float32)
+        values[:, 0], values[:, 3] = _rankers_odds(Pairs(m, i, j), ranker), 1
+        if m.parse.pointers:
+            beyond = abs(m.anchor[i] - m.anchor[j]) > _ENCODERS_REACH
+            values[np.arange(len(i)), 1 + beyond] = m.parse.pointers.pair_odds(m.anchor[i], m.anchor[j], m.tokens.word)
+        yield Opinions(i, j, kinds[i], values)
 
 
 def link(mentions: Mentions, ranker: Network, pooling: Floats) -> Linked:
-    found = opinions(mentions, ranker)
-    scores = found.pooled(pooling if mentions.parse.pointers else RANKER_ALONE)
-    chances, none = probabilities(found.i, scores, np.zeros(len(mentions), np.float32))
-    likely = chances > HOPELESS
-    return merge_best_first(mentions, found.i[likely], found.j[likely], chances[likely], LINK_ODDS * none)
+    return merge_best_first(mentions, *_likely_links(mentions, ranker, pooling))
+
+
+def _likely_links(mentions: Mentions, ranker: Network, pooling: Floats) -> tuple[Indices, Indices, Floats, Floats]:
+    """Pairs with their chances, and the bar that each mention's link must pass."""
+    none, parts = np.ones(len(mentions), np.float32), []
+    for found in opinions(mentions, ranker):
+        scores = found.pooled(pooling if mentions.parse.pointers else RANKER_ALONE)
+        chances, alone = probabilities(found.i, scores, np.zeros_like(none))
+        none *= alone
+        likely = chances > HOPELESS
+        parts.append((found.i[likely], found.j[likely], chances[likely]))
+    i, j, chances = map(np.concatenate, zip(*parts, strict=True))
+    return i, j, chances, LINK_ODDS * none

@@ -3,17 +3,19 @@
 import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
+from samewho.chains.codes import Codes, Flags, Indices, bucket, code, encode, mix, stack
 from samewho.chains.correspondence import Correspondence
 from samewho.chains.network import Nodes
 from samewho.chains.schemes import Scheme
 from samewho.chains.structure import settled_antecedents
 from samewho.chains.traits import describe
 from samewho.core import TYPES
+from samewho.language.byte_rows import ByteRows, SideBySide
 from samewho.language.candidates import Candidate, clause
 from samewho.language.parse import VECTOR_WIDTH, Parse
 from samewho.language.quotes import find_quotes
@@ -31,7 +33,7 @@ def _flags(values: Iterable[object]) -> Flags:
     return np.fromiter(map(bool, values), np.bool_)
 
 
-def _bits(sets: Iterable[frozenset[str]]) -> NDArray[np.uint64]:
+def _bits(sets: Iterable[Iterable[str]]) -> NDArray[np.uint64]:
     """Sets of words as Bloom filters, so that overlap and inclusion are one operation on arrays."""
     return np.fromiter((sum({1 << code(word) % 64 for word in words}) for words in sets), np.uint64)
 
@@ -52,16 +54,25 @@ class TokenArrays:
     def __init__(self, parse: Parse, *, use_vectors: bool) -> None:
         self.word, self.tag = encode([*parse.lower, ""]), encode([*parse.tags, ""])
         self.pos, self.dep = encode([*parse.pos, ""]), encode([*parse.deps, ""])
-        self.head = _indices([*(-1 if head == token else head for token, head in enumerate(parse.heads)), -1])
-        self.sentence, self.paragraph = _indices([*parse.sentences, -1]), _indices([*parse.paragraphs, -1])
-        self.depth = _indices([*parse.depths, 0])
+        self.head = np.append(np.where(np.arange(len(parse)) == parse.heads, -1, parse.heads), -1)
+        self.sentence, self.paragraph = np.append(parse.sentences, -1), np.append(parse.paragraphs, -1)
+        self.depth = np.append(parse.depths, 0)
         self.entity = np.zeros(len(parse) + 1, np.uint32)
         for start, end, label in parse.entities:
             self.entity[start:end] = code(label)
-        self.vectors: Floats = np.zeros((len(parse) + 1, VECTOR_WIDTH), np.float32)
-        self.has_vectors = use_vectors and parse.vectors is not None and parse.vectors.shape[1] == VECTOR_WIDTH
-        if self.has_vectors:
-            self.vectors[:-1] = parse.vectors
+        usable = use_vectors and parse.vectors and parse.vectors.small.shape[1] == VECTOR_WIDTH and parse.vectors
+        self.has_vectors, self._vectors = bool(usable), usable or ByteRows.zeros(len(parse) + 1, VECTOR_WIDTH)
+        self._counts: dict[tuple[str, ...], NDArray[np.int32]] = {}
+
+    def vectors(self, *tokens: Indices) -> SideBySide:
+        return SideBySide(self._vectors, np.column_stack(tokens))
+
+    def counts(self, *wanted: str) -> NDArray[np.int32]:
+        """How many tokens before each are one of these words, or of this part of speech."""
+        if wanted not in self._counts:
+            found = ((self.pos if wanted[0].isupper() else self.word) == encode(wanted)[:, None]).any(0)
+            self._counts[wanted] = found.cumsum(dtype=np.int32) - found
+        return self._counts[wanted]
 
 
 class Mentions:
@@ -174,6 +185,12 @@ class Mentions:
         return spoken
 
     @cached_property
+    def speaks(self) -> Flags:
+        """Whether each is the subject of a verb of speech."""
+        verbs, words = self.parse.lexicon.speech_verbs, self.parse.lower
+        return _flags(verb >= 0 and words[verb] in verbs for verb in np.where(self.subject, self.governor, -1).tolist())
+
+    @cached_property
     def senses(self) -> Indices:
         return np.array([(*t.noun.senses, 0, 0, 0)[:3] for t in self.traits], np.intp).reshape(-1, 3)
 
@@ -216,9 +233,9 @@ class Mentions:
             before, after = repeats(values)
             features[f"{name} before"] = mix(bucket(before), self.kind)
             features[f"{name} after"] = mix(bucket(after), self.kind)
-        structure = list(zip(*map(self._structure, self.candidates), strict=True)) or [()] * 3
-        features |= {f"structure {n}": encode(column) for n, column in enumerate(structure)}
-        return Nodes(stack(features), np.hstack([tokens.vectors[at] for at in (head, self.start, governor)]))
+        structure = encode(chain.from_iterable(map(self._structure, self.candidates))).reshape(-1, 3)
+        features |= {f"structure {n}": column for n, column in enumerate(structure.T)}
+        return Nodes(stack(features), tokens.vectors(head, self.start, governor))
 
     def _structure(self, c: Candidate) -> tuple[str, str, str]:
         """The shape of a phrase and of its clause, which betrays an empty "it", as in "it is clear that ..."."""

@@ -143,7 +143,6 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
     """
     count = len(mentions)
     starts = np.searchsorted(i, np.arange(count + 1)).tolist()
-    seconds, weights = j.tolist(), chances.tolist()
     linked = np.bincount(i, chances, count)
     best = np.zeros(count, np.float32)
     np.maximum.at(best, i, chances)
@@ -152,35 +151,36 @@ def merge_best_first(mentions: Mentions, i: Indices, j: Indices, chances: Floats
     guessed: dict[int, int] = {}
 
     def claims(chain: int) -> _Claims:
-        return known.get(chain) or known.setdefault(chain, _Claims.of(mentions, chain))
+        return known.get(chain) or _Claims.of(mentions, chain)
 
-    def join(own: int, other: int) -> None:
-        claims(own).absorb(claims(other))
+    def join(own: int, other: int, *, forced: bool = False) -> bool:
+        mine, theirs = claims(own), claims(other)
+        if not forced and mine.conflicts(theirs):
+            return False
+        mine.absorb(theirs)
         chains.merge(own, other)
-        known[chains[own]] = known[own]
+        known.pop(max(own, other), None)
+        known[chains[own]] = mine
+        return True
 
     def join_if_nameless(n: int, other: int) -> None:
-        if not claims(chains[n]).names and not claims(chains[n]).conflicts(claims(chains[other])):
-            join(chains[n], chains[other])
+        if not claims(chains[n]).names and join(chains[n], chains[other]):
             guessed[n] = other
 
     settled = mentions.settled.tolist()
     sure = {n: other for n, other in enumerate(settled) if other not in (-1, n)}
     for n, other in sure.items():
-        join(chains[n], chains[other])
+        join(chains[n], chains[other], forced=True)
     for n in np.argsort(-(best + linked), kind="stable").tolist():
         if linked[n] <= bar[n] or settled[n] >= 0:
             continue
         totals: dict[int, float] = {}
-        for row in range(starts[n], starts[n + 1]):
-            other = chains[seconds[row]]
-            totals[other] = totals.get(other, 0.0) + weights[row]
+        rows = slice(starts[n], starts[n + 1])
+        for other, chance in zip(map(chains.__getitem__, j[rows].tolist()), chances[rows].tolist(), strict=True):
+            totals[other] = totals.get(other, 0.0) + chance
         own = chains[n]
         for other in sorted(totals, key=totals.__getitem__, reverse=True):
-            if totals[other] <= bar[n] or other == own:
-                break
-            if not claims(own).conflicts(claims(other)):
-                join(own, other)
+            if totals[other] <= bar[n] or other == own or join(own, other):
                 break
     for title, holder in title_holders(mentions.parse, mentions.candidates, mentions.traits):
         join_if_nameless(title, holder)

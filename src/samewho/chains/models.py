@@ -36,6 +36,8 @@ class Crfs:
     pairwise: bool = False
     # Whether they were trained on the functions of the paper's Table 2 alone, as those in a file of format 1 were.
     table_only: bool = False
+    # What each skip's weights are multiplied by. Those of a file stay in bytes, since few runs use them.
+    scales: Floats | float = 1.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,7 +61,7 @@ class ChainModel:
             "about": np.array(json.dumps(about)),
             "pooling": self.pooling,
             "skipcor.transitions": self.skipcor.transitions,
-            **_pack("skipcor.weights", self.skipcor.weights, axis=0),
+            **_pack("skipcor.weights", self.skipcor.weights * self.skipcor.scales, axis=0),
         }
         for name in NETWORKS:
             network: Network = getattr(self, name)
@@ -79,7 +81,8 @@ class ChainModel:
                 if about["format"] > FORMAT:
                     raise ModelError(f"{name} is a model of format {about['format']}, newer than this; upgrade samewho")
                 arrays = dict(file)
-            weights, transitions = _unpack(arrays, "skipcor.weights"), arrays["skipcor.transitions"]
+            weights, transitions = arrays["skipcor.weights"], arrays["skipcor.transitions"]
+            scales, table_only = arrays["scale.skipcor.weights"][0], about["format"] == 1
             # Format 1 has the same networks and features. It was never weighed against the encoder, whose idea of a
             # chain may not be that of its corpus.
             pooling = RANKER_ALONE if about["format"] == 1 else arrays["pooling"]
@@ -90,7 +93,7 @@ class ChainModel:
                 lang=about["lang"],
                 pipeline=about["pipeline"],
                 pooling=pooling,
-                skipcor=Crfs(tuple(about["skips"]), weights, transitions, about["pairwise"], about["format"] == 1),
+                skipcor=Crfs(tuple(about["skips"]), weights, transitions, about["pairwise"], table_only, scales),
                 published=about.get("published", False),
                 **{network: _network(arrays, network) for network in NETWORKS},
             )

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from samewho.chains.codes import Codes, Floats, Indices
+from samewho.language.byte_rows import SideBySide
 
 _SLOT_BITS = 19
 # The hidden layers of all the rows of a register of names would take a gigabyte.
-_ROWS_AT_A_TIME = 50_000
+_AT_A_TIME = 4000
 
 
 class Vocabulary:
@@ -42,10 +43,10 @@ class Vocabulary:
 @dataclass(frozen=True, slots=True)
 class Nodes:
     codes: Codes
-    values: Floats
+    values: Floats | SideBySide
 
     def take(self, which: Indices) -> "Nodes":
-        return Nodes(self.codes[which], self.values[which])
+        return Nodes(self.codes[which], self.values.take(which, 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +56,10 @@ class Rows:
     first: Indices
     second: Indices
     codes: Codes
-    values: Floats
+    values: Floats | SideBySide
 
     def take(self, which: Indices) -> "Rows":
-        return Rows(self.first[which], self.second[which], self.codes[which], self.values[which])
+        return Rows(self.first[which], self.second[which], self.codes[which], self.values.take(which, 0))
 
     @classmethod
     def plain(cls, first: Indices, second: Indices, codes: Codes) -> "Rows":
@@ -91,13 +92,22 @@ def relu(values: Floats) -> Floats:
     return np.maximum(values, 0, out=values)
 
 
+def _parts(count: int) -> list[slice]:
+    return [slice(start, start + _AT_A_TIME) for start in range(0, max(count, 1), _AT_A_TIME)]
+
+
 class Network:
     def __init__(self, weights: Mapping[str, Floats], node_words: Vocabulary, row_words: Vocabulary) -> None:
         self.weights, self.node_words, self.row_words = dict(weights), node_words, row_words
 
     def encode(self, nodes: Nodes) -> Encoded:
         hot = one_hot(self.node_words.number(nodes.codes), len(self.node_words))
-        return self.project(self.node_layer(hot, nodes.values))
+        return self.project(self.node_layer(hot, nodes.values[:]))
+
+    def chances(self, nodes: Nodes) -> Floats:
+        """For a network that answers yes or no."""
+        parts = (nodes.take(np.arange(len(nodes.codes))[part]) for part in _parts(len(nodes.codes)))
+        return np.concatenate([self.choose(part, Rows.yes_or_no(len(part.codes)))[0] for part in parts])
 
     def choose(self, nodes: Nodes, rows: Rows) -> tuple[Floats, Floats]:
         """The probability of each row, and of none for each node."""
@@ -108,12 +118,13 @@ class Network:
         return encoded.none @ self.weights["none"]
 
     def score(self, encoded: Encoded, rows: Rows) -> Floats:
-        if (count := len(rows.first)) > _ROWS_AT_A_TIME:
-            parts = np.array_split(np.arange(count), count // _ROWS_AT_A_TIME + 1)
-            return np.concatenate([self.score(encoded, rows.take(part)) for part in parts])
-        hot = one_hot(self.row_words.number(rows.codes), len(self.row_words))
-        hidden = self.row_layer(encoded, rows.first, rows.second, hot, rows.values)
-        return self.output(encoded, rows.first, rows.second, self.top_layer(hidden), rows.values)
+        scores = np.empty(len(rows.first), np.float32)
+        for part in _parts(len(scores)):
+            first, second, values = rows.first[part], rows.second[part], rows.values[part]
+            hot = one_hot(self.row_words.number(rows.codes[part]), len(self.row_words))
+            top = self.top_layer(self.row_layer(encoded, first, second, hot, values))
+            scores[part] = self.output(encoded, first, second, top, values)
+        return scores
 
     def node_layer(self, hot: "csr_matrix[np.float32]", values: Floats) -> Floats:
         return relu(hot @ self.weights["node_embeddings"] + values @ self.weights["node_values"])
@@ -126,8 +137,8 @@ class Network:
         self, encoded: Encoded, first: Indices, second: Indices, hot: "csr_matrix[np.float32]", values: Floats
     ) -> Floats:
         hidden = hot @ self.weights["row_embeddings"]
-        hidden += encoded.as_first[first]
-        hidden += encoded.as_second[second]
+        hidden += encoded.as_first.take(first, 0)
+        hidden += encoded.as_second.take(second, 0)
         if values.shape[1]:
             hidden += values @ self.weights["row_values"]
         return relu(hidden)
@@ -136,7 +147,7 @@ class Network:
         return relu(hidden @ self.weights["top"] + self.weights["top_bias"])
 
     def output(self, encoded: Encoded, first: Indices, second: Indices, top: Floats, values: Floats) -> Floats:
-        product = np.einsum("ij,ij->i", encoded.query[first], encoded.key[second])
+        product = np.einsum("ij,ij->i", encoded.query.take(first, 0), encoded.key.take(second, 0))
         return np.asarray(top @ self.weights["output"] + product + values @ self.weights["direct"])
 
 

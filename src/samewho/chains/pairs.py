@@ -1,7 +1,7 @@
 """Feature functions on pairs of mentions. Each works on whole arrays: `i` is the mention and `j` its antecedent."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -36,10 +36,10 @@ class Pairs:
         return {name: self[name] for name in names}
 
     def same(self, values: Column) -> Flags:
-        return np.asarray(values[self.i] == values[self.j])
+        return np.asarray(values.take(self.i) == values.take(self.j))
 
     def both(self, values: Column) -> Codes:
-        return mix(values[self.i], values[self.j])
+        return mix(values.take(self.i), values.take(self.j))
 
     def overlap(self, sets: NDArray[np.uint64]) -> Codes:
         """Whether two sets share something, and whether each has something that the other lacks."""
@@ -64,10 +64,12 @@ class Pairs:
         near = np.flatnonzero(self.same(m.sentence))
         a, b = m.head[self.i[near]], m.head[self.j[near]]
         route, ups, downs = np.zeros(len(near), np.uint32), np.zeros_like(a), np.zeros_like(a)
-        for _ in range(3 * _LONGEST_PATH):
-            climbs = (a != b) & (tokens.depth[a] >= tokens.depth[b])
-            falls = (a != b) & ~climbs
-            route = np.where(a != b, mix(route, climbs, tokens.dep[np.where(climbs, a, b)]), route)
+        for step in range(3 * _LONGEST_PATH):
+            apart = a != b
+            climbs = apart & (tokens.depth[a] >= tokens.depth[b])
+            falls = apart ^ climbs
+            if step < _LONGEST_PATH:
+                route = np.where(apart, mix(route, climbs, tokens.dep[np.where(climbs, a, b)]), route)
             a, b = np.where(climbs, tokens.head[a], a), np.where(falls, tokens.head[b], b)
             ups, downs = ups + climbs, downs + falls
         routes, legs = np.zeros((2, len(self.i)), np.uint32)
@@ -179,7 +181,7 @@ def is_demonstrative(p: Pairs) -> Column:
 @feature
 def relative_pronoun(p: Pairs) -> Column:
     m = p.mentions
-    relative = np.isin(m.text, encode(sorted(m.parse.lexicon.relatives)))
+    relative = (m.text == encode(m.parse.lexicon.relatives)[:, None]).any(0)
     return np.asarray(relative[p.i] & (m.tokens.head[m.governor[p.i]] == m.head[p.j]))
 
 
@@ -213,7 +215,7 @@ def heads(p: Pairs) -> Column:
 
 def _meet(mine: Indices, i: Indices, theirs: Indices, j: Indices) -> Flags:
     """Whether two rows of synsets share one."""
-    left, right = np.where(mine > 0, mine, -1).T.astype(np.int32)[:, i], theirs.T.astype(np.int32)[:, j]
+    left, right = np.where(mine > 0, mine, -1).T.astype(np.int32).take(i, 1), theirs.T.astype(np.int32).take(j, 1)
     return np.asarray((left[:, None] == right[None]).any((0, 1)))
 
 
@@ -292,6 +294,11 @@ def is_appositive(p: Pairs) -> Column:
     return mix((m.governor[p.i] == m.head[p.j]) & (m.dep[p.i] == code("appos")), p["mention_type"])
 
 
+@cache
+def _ends_of_patterns(patterns: frozenset[str]) -> Codes:
+    return mix(*(encode(pattern.split()[end] for pattern in patterns) for end in (0, -1)))
+
+
 @feature
 def hearst_co_occurrence(p: Pairs) -> Column:
     """The words between two mentions that are close together, and whether they are one of Hearst's patterns."""
@@ -300,8 +307,7 @@ def hearst_co_occurrence(p: Pairs) -> Column:
     start = np.where(m.end[p.j] <= m.start[p.i], m.end[p.j], start)
     gap = m.start[p.i] - start
     first, last = word[start], word[m.start[p.i] - 1]
-    patterns = [encode(pattern.split()) for pattern in sorted(m.parse.lexicon.hearst_patterns)]
-    hearst = np.isin(mix(first, last), np.concatenate([mix(words[:1], words[-1:]) for words in patterns]))
+    hearst = (mix(first, last) == _ends_of_patterns(m.parse.lexicon.hearst_patterns)[:, None]).any(0)
     return np.where(gap > 3, 0, np.where(hearst & (gap > 0), 1, mix(gap + 1, np.where(gap > 0, first, 0))))
 
 
@@ -314,8 +320,7 @@ def roles(p: Pairs) -> Column:
 def governors(p: Pairs) -> Column:
     m = p.mentions
     word = m.tokens.word[m.governor]
-    speaks = np.isin(word, encode(sorted(m.parse.lexicon.speech_verbs))) & m.subject
-    return mix(p.same(m.governor), p.same(word), p.same(m.dep), p.both(speaks))
+    return mix(p.same(m.governor), p.same(word), p.same(m.dep), p.both(m.speaks))
 
 
 @feature

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from samewho.chains import linking, spans
 from samewho.chains.inner import inner_names
 from samewho.chains.mentions import Mentions
@@ -36,13 +38,19 @@ def resolve_chains(
     *,
     link: Callable[[Mentions], Linked] | None = None,
     given: Sequence[Mention] | None = None,
+    once: bool = False,
 ) -> Resolved:
-    """With `given`, those are the mentions. `link` takes the place of the model's own way of linking them."""
+    """With `given`, those are the mentions. `link` takes the place of the model's own way of linking them.
+
+    With `once`, the parse will not be resolved again, and gives up what these mentions do not need.
+    """
     candidates, origins = find_candidates(parse), list[int]()
     if given is not None:
         candidates, origins = given_candidates(parse, candidates, given)
     if not candidates:
         return Resolved([replace(mention, chain=n) for n, mention in enumerate(given or ())], [])
+    if once and parse.pointers:
+        parse.pointers.forget_all_but(np.array([candidate.anchor(parse) for candidate in candidates]))
     scheme = Scheme.MAIN if given is None else Scheme.GIVEN
     mentions = Mentions(parse, candidates, scheme, use_vectors=parse.pipeline == model.pipeline)
     if given is None:
@@ -56,6 +64,8 @@ def resolve_chains(
     if given is None:
         which = spans.worth_reporting(mentions, linked.chains)
         settled = spans.settle(mentions, linked.chains, which, *spans.choose_edges(mentions, which, model.edges))
+        if once:
+            parse.pointers = None
         return _report(mentions, linked, settled, {})
     own = {n: given[origin] for n, origin in enumerate(origins)}
     resolved = _report(mentions, linked, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)

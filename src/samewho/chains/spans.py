@@ -8,7 +8,7 @@ import numpy as np
 from samewho.chains.codes import Indices, code
 from samewho.chains.edges import edge_rows
 from samewho.chains.mentions import Mentions
-from samewho.chains.network import Network, probabilities, ranks
+from samewho.chains.network import Encoded, Network, probabilities, ranks
 from samewho.core import Span
 
 # A phrase is extended only as far as it is this likely to reach. Spanish phrases run on through long modifiers whose
@@ -16,6 +16,8 @@ from samewho.core import Span
 SURE_OF_EDGE = {"en": 0.5, "es": 0.85}
 # The encoder's share in the choice of an edge. Chosen on the development splits.
 ENCODERS_SHARE = 0.5
+# The options of so many phrases are held at once.
+_AT_A_TIME = 1000
 _MODIFIERS = frozenset({"compound", "appos", "attr", "flat", "dep"})
 
 
@@ -33,6 +35,20 @@ def worth_reporting(mentions: Mentions, chains: Sequence[int]) -> Indices:
     return np.array(kept, np.intp)
 
 
+def _edges(mentions: Mentions, phrases: Indices, edges: Network, encoded: Encoded, *, right: bool) -> Indices:
+    rows, options = edge_rows(mentions, phrases, right=right)
+    scores = edges.score(encoded, rows)
+    if pointers := mentions.parse.pointers:
+        encoders = pointers.edge_chances(mentions.anchor[phrases][rows.first], options - right, right=right)
+        scores = (1 - ENCODERS_SHARE) * scores + ENCODERS_SHARE * encoders
+    chances = probabilities(rows.first, scores, np.full(len(phrases), -np.inf, np.float32))[0]
+    # The chance that the phrase reaches at least as far as each option. Options run from left to right.
+    before = np.cumsum(chances, dtype=np.float64) - rows.first
+    reaches = 1 - before + chances if right else before
+    outward = np.where(reaches > SURE_OF_EDGE[mentions.parse.lang], reaches, 2).astype(np.float32)
+    return np.asarray(options[ranks(rows.first, -outward) == 0])
+
+
 def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[Indices, Indices]:
     """The first token of each mention in `which`, and the token after its last."""
     starts, ends = mentions.start[which], mentions.end[which]
@@ -40,21 +56,10 @@ def choose_edges(mentions: Mentions, which: Indices, edges: Network) -> tuple[In
     # No phrase lies around a name in the header of an e-mail.
     fixed |= mentions.tokens.pos[mentions.governor[which]] == code("X") if mentions.parse.messages else False
     phrases = np.flatnonzero(~fixed)
-    encoded = edges.encode(mentions.nodes.take(which[phrases]))
-    for right, chosen in ((False, starts), (True, ends)):
-        rows, options = edge_rows(mentions, which[phrases], right=right)
-        scores = edges.score(encoded, rows)
-        if pointers := mentions.parse.pointers:
-            anchors = mentions.anchor[which[phrases]][rows.first]
-            scores = (1 - ENCODERS_SHARE) * scores + ENCODERS_SHARE * pointers.edge_chances(
-                anchors, options - right, right=right
-            )
-        chances = probabilities(rows.first, scores, np.full(len(phrases), -np.inf, np.float32))[0]
-        # The chance that the phrase reaches at least as far as each option. Options run from left to right.
-        before = np.cumsum(chances, dtype=np.float64) - rows.first
-        reaches = 1 - before + chances if right else before
-        outward = np.where(reaches > SURE_OF_EDGE[mentions.parse.lang], reaches, 2).astype(np.float32)
-        chosen[phrases] = options[ranks(rows.first, -outward) == 0]
+    for some in np.split(phrases, range(_AT_A_TIME, len(phrases), _AT_A_TIME)):
+        encoded = edges.encode(mentions.nodes.take(which[some]))
+        starts[some] = _edges(mentions, which[some], edges, encoded, right=False)
+        ends[some] = _edges(mentions, which[some], edges, encoded, right=True)
     for place, n in enumerate(which.tolist()):
         # A description of a person takes in the name that follows it: "his father, Emeric Tallis".
         name, traits = mentions.candidates[n].name, mentions.traits[n]

@@ -46,5 +46,5 @@ def title_holders(parse: Parse, candidates: Sequence[Candidate], traits: Sequenc
                 holders[parse.lower[token]] = n
         elif own.form == "definite" and own.noun.type == "PER" and own.number == "singular":
             holder = holders.get(parse.lower[candidate.head])
-            if holder is not None and own.words <= traits[holder].words | {own.noun.lemma}:
+            if holder is not None and {*own.words} <= {*traits[holder].words, own.noun.lemma}:
                 yield n, holder

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from samewho.chains.relatives import told_apart
 from samewho.core import EntityType, Gender
 from samewho.language.candidates import Candidate
 from samewho.language.parse import Parse
 from samewho.language.proper_names import ProperName
-from samewho.lexicon.grammar import Number
+from samewho.lexicon.grammar import Number, Pronoun
 from samewho.lexicon.name_frequencies import given_name_gender, given_name_share, surname_share
 from samewho.lexicon.name_words import FEMALE_TITLES, MALE_TITLES, TITLES, fold
 from samewho.lexicon.nouns import Noun, noun
@@ -28,9 +29,9 @@ class Traits:
     base: str
     name: str
     noun: Noun
-    words: frozenset[str]
-    modifiers: frozenset[str]
-    numerals: frozenset[str]
+    words: tuple[str, ...]
+    modifiers: tuple[str, ...]
+    numerals: tuple[str, ...]
     possessor: str
     type: EntityType | None
     gender: Gender | None
@@ -51,16 +52,20 @@ def _pronoun(parse: Parse, candidate: Candidate) -> Traits:
     word = parse.lower[candidate.head][-candidate.enclitic :]
     if candidate.kind == "zero":
         word = f"zero {pronoun.person} {pronoun.number}"
-    nothing: frozenset[str] = frozenset()
+    return _traits_of_pronoun(word, pronoun)
+
+
+@lru_cache(maxsize=1024)
+def _traits_of_pronoun(word: str, pronoun: Pronoun) -> Traits:
     return Traits(
         form=word,
         text=word,
         base=f"{pronoun.person} {pronoun.number} {pronoun.gender} {pronoun.human} {pronoun.role == 'demonstrative'}",
         name="",
         noun=Noun(word),
-        words=nothing,
-        modifiers=nothing,
-        numerals=nothing,
+        words=(),
+        modifiers=(),
+        numerals=(),
         possessor="",
         type="PER" if pronoun.human else None,
         gender=pronoun.gender,
@@ -100,12 +105,12 @@ def _phrase(parse: Parse, candidate: Candidate, names: "_NameTraits") -> Traits:
     return Traits(
         form="coordinated" if candidate.coordinated else form,
         text=" ".join(lower[start:end]),
-        base=" ".join(lower[t] for t in base),
+        base=" ".join([lower[t] for t in base]),
         name=name,
         noun=meaning,
-        words=frozenset([meaning.lemma, *(lower[t] for t in content if t != head)]),
-        modifiers=frozenset(lower[t] for t in near if pos[t] in _CONTENT and parse.deps[t] != "poss"),
-        numerals=frozenset(lower[t] for t in content if pos[t] == "NUM"),
+        words=(meaning.lemma, *[lower[t] for t in content if t != head]),
+        modifiers=tuple([lower[t] for t in near if pos[t] in _CONTENT and parse.deps[t] != "poss"]),
+        numerals=tuple([lower[t] for t in content if pos[t] == "NUM"]),
         possessor=possessor,
         type=kind,
         gender=None if candidate.coordinated else gender,

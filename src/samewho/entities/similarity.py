@@ -33,7 +33,7 @@ _MEMBER_BITS = 22
 _AT_A_TIME = 200
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _joined_terms(phrase: str) -> str:
     return " ".join(terms(phrase))
 

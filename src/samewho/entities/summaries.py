@@ -8,7 +8,8 @@ from samewho.core import EntityType, Gender, Lang, Mention, Span
 from samewho.core.sets import DisjointSets
 from samewho.core.summary import Chain, Summary
 from samewho.lexicon.nouns import is_a_kind
-from samewho.names import candidate_pairs, compare, has_many_bearers, is_clipped_form, normal_form
+from samewho.names import compare, has_many_bearers, is_clipped_form, normal_form
+from samewho.names.key_table import candidate_pairs
 
 MOST_DESCRIPTIONS = 8
 # Up to this many distinct names, comparing all pairs is quicker than indexing them.

@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.language.outputs import NAME_CLASSES, NAME_LABELS, Pointer, distance_classes
+from samewho.language.outputs import DISTANCES, NAME_CLASSES, NAME_LABELS, Pointer, distance_classes
+from samewho.language.pointers import BACK, ONWARD, UNLIKELY
 from samewho.language.subwords import WINDOW
 
 Floats = NDArray[np.float32]
@@ -58,16 +59,18 @@ def names(classes: Indices) -> Iterator[tuple[int, int, str]]:
 
 @cache
 def _distances() -> Indices:
+    """For each two tokens, where the first one's liking for that distance is, among those of all tokens in a row."""
     places = np.arange(WINDOW)
-    return distance_classes("head", places[:, None], places)
+    return distance_classes("head", places[:, None], places) + DISTANCES * places[:, None]
 
 
-def pointing(out: Mapping[str, Floats], pointer: Pointer, sentences: Indices) -> Floats:
+def head_scores(out: Mapping[str, Floats], sentences: Indices) -> Floats:
     """Each token's score for each token of its sentence."""
     count = len(sentences)
-    scores = out[f"{pointer} query"] @ out[f"{pointer} key"].T
-    scores += np.take_along_axis(out[f"{pointer} distance"], _distances()[:count, :count], 1)
-    return np.where(sentences[:, None] == sentences, scores, _NEVER)
+    scores = out["head query"] @ out["head key"].T
+    scores += out["head distance"].ravel().take(_distances()[:count, :count])
+    np.putmask(scores, sentences[:, None] != sentences, _NEVER)
+    return scores
 
 
 def tree(scores: Floats, opens: Flags) -> Indices:
@@ -94,13 +97,14 @@ def tree(scores: Floats, opens: Flags) -> Indices:
         heads[circling[token]] = head
 
 
-def edge_chances(scores: Floats, reach: int) -> Floats:
-    """For each token, the log-probability that its phrase ends 0, 1, 2... tokens on, or begins so far back if `reach`
-    is negative.
-    """
-    places = np.arange(len(scores))
-    targets = places[:, None] + np.arange(0, reach, np.sign(reach))
-    within = (targets >= 0) & (targets < len(scores))
-    band = np.where(within, scores[places[:, None], np.clip(targets, 0, len(scores) - 1)], _NEVER)
+def edge_chances(out: Mapping[str, Floats], pointer: Pointer, sentences: Indices) -> Floats:
+    """For each token, the log-probability that its phrase's last token is 0, 1, 2... on, or its first so far back."""
+    count, steps = len(sentences), np.arange(ONWARD) if pointer == "last" else -np.arange(BACK)
+    places = np.arange(count)[:, None]
+    targets = places + steps
+    band = (out[f"{pointer} query"] @ out[f"{pointer} key"].T).take(targets + count * places, mode="clip")
+    band += out[f"{pointer} distance"][:, distance_classes(pointer, np.array(0), steps)]
+    outside = (targets < 0) | (targets >= count) | (sentences.take(targets, mode="clip") != sentences[:, None])
+    np.putmask(band, outside, _NEVER)
     band -= band.max(1, keepdims=True)
-    return np.asarray(band - np.log(np.exp(band).sum(1, keepdims=True)), np.float32)
+    return np.asarray(np.maximum(band - np.log(np.exp(band).sum(1, keepdims=True)), UNLIKELY))

@@ -10,12 +10,14 @@ from tokenizers import Tokenizer
 
 from samewho.core import Lang, ModelError
 from samewho.language import decoding
+from samewho.language.byte_rows import ByteRows
 from samewho.language.case import LONGEST_LOWER_ACRONYM, restore_case
 from samewho.language.decoding import Flags, Floats
 from samewho.language.header_names import mark_correspondents
+from samewho.language.integers import integers
 from samewho.language.outputs import columns
 from samewho.language.parse import VECTOR_WIDTH, Parse, part_of_speech
-from samewho.language.pointers import BACK, ONWARD, Pointers
+from samewho.language.pointers import Pointers
 from samewho.language.subwords import Subwords, Window
 from samewho.language.tokens import Gap, tokenize
 
@@ -31,6 +33,8 @@ def _session(path: Path) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A plan of memory for each length of window would save no time.
+    options.enable_mem_pattern = False
     options.log_severity_level = 3
     try:
         return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
@@ -76,8 +80,8 @@ class Encoder:
             words=tokens.words,
             starts=tokens.starts,
             ends=tokens.ends,
-            paragraphs=(breaks.cumsum() - 1).tolist(),
-            vectors=np.empty((len(breaks), VECTOR_WIDTH), np.float16),
+            paragraphs=integers(breaks.cumsum() - 1),
+            vectors=ByteRows.zeros(len(breaks) + 1, VECTOR_WIDTH),
             pointers=Pointers.empty(len(breaks)),
         )
         breaks[tokens.after_initials] = True
@@ -99,17 +103,17 @@ class Encoder:
         classes = decoding.name_classes(out["name"], breaks, joining)
         opens = breaks | ((out["opens"][:, 0] > 0) & ~decoding.inside_names(classes))
         sentences = opens.cumsum()
-        heads = decoding.tree(decoding.pointing(out, "head", sentences), opens)
+        heads = decoding.tree(decoding.head_scores(out, sentences), opens)
         relations = out["relation"] + out["relation below"][heads]
         relations[:, self._relations.index("ROOT")] = np.where(heads == np.arange(len(heads)), np.inf, -np.inf)
         tags = [self._tags[n] for n in out["tag"].argmax(1).tolist()]
 
         parse.entities += [(here.start + start, here.start + end, kind) for start, end, kind in decoding.names(classes)]
-        parse.sentences += (sentences + (parse.sentences[-1] if here.start else -1)).tolist()
-        parse.heads += (heads + here.start).tolist()
+        parse.sentences.extend((sentences + (parse.sentences[-1] if here.start else -1)).tolist())
+        parse.heads.extend((heads + here.start).tolist())
         parse.deps += [self._relations[n] for n in relations.argmax(1).tolist()]
         parse.pos += [pos for pos, _ in tags]
         parse.tags += [tag for _, tag in tags]
-        parse.pointers.firsts[here] = decoding.edge_chances(decoding.pointing(out, "first", sentences), -BACK)
-        parse.pointers.lasts[here] = decoding.edge_chances(decoding.pointing(out, "last", sentences), ONWARD)
+        parse.pointers.firsts[here] = decoding.edge_chances(out, "first", sentences)
+        parse.pointers.lasts[here] = decoding.edge_chances(out, "last", sentences)
         parse.pointers.keep_links(out, here)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from samewho.language.correspondents import Correspondent
+from samewho.language.integers import integers
 from samewho.language.parse import Parse
 from samewho.language.threads import Message, find_thread
 from samewho.lexicon.addresses import name_in
@@ -87,4 +88,4 @@ def _flatten(parse: Parse, stretches: list[tuple[int, int]], names: list[tuple[i
             parse.heads[token] = token
         if parse.heads[token] == token:
             parse.deps[token] = "ROOT"
-    parse.sentences = list(accumulate(opens, initial=0))[1:]
+    parse.sentences = integers(accumulate(opens, initial=0))[1:]

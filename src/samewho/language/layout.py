@@ -58,6 +58,8 @@ class Piece:
 
     def locate(self, offsets: NDArray[np.int64], *, ends: bool = False) -> NDArray[np.int64]:
         """The document's offsets for these of the piece. An end stays before whatever was dropped after it."""
+        if len(self.cuts) == 1:
+            return offsets + self.origins[0]
         cuts, origins = np.array(self.cuts), np.array(self.origins)
         if not ends:
             run = np.searchsorted(cuts, offsets, "right") - 1

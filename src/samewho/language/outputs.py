@@ -16,6 +16,7 @@ Pointer = Literal["head", "first", "last", "link"]
 POINTER_WIDTHS: dict[Pointer, int] = {"head": 96, "first": 24, "last": 40, "link": 96}
 _NEAR_STEPS = np.array([-15, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 16])
 _LINK_STEPS = np.array([2, 3, 5, 8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450])
+_LINK_CLASSES = _LINK_STEPS.searchsorted(np.arange(_LINK_STEPS[-1] + 1), "right")
 DISTANCES = len(_NEAR_STEPS) + 1
 # Corpora disagree on what corefers, so each kind of corpus has its own score for having no antecedent. Ours is first.
 SCHEMES = 4
@@ -23,7 +24,7 @@ SCHEMES = 4
 
 def distance_classes(pointer: Pointer, source: NDArray[Any], target: NDArray[Any]) -> NDArray[np.intp]:
     if pointer == "link":
-        return np.asarray(_LINK_STEPS.searchsorted(source - target, "right"))
+        return np.asarray(_LINK_CLASSES.take(source - target, mode="clip"))
     return np.asarray(_NEAR_STEPS.searchsorted(target - source, "right"))
 
 

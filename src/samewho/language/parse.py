@@ -1,14 +1,16 @@
 """One document's tokens, tags, tree and named entities, as plain lists."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samewho.core import Lang
+from samewho.language.byte_rows import ByteRows
+from samewho.language.integers import Integers, integers
 from samewho.language.pointers import Pointers
 from samewho.language.threads import Message
 from samewho.lexicon import LEXICONS, Lexicon
@@ -46,20 +48,21 @@ class Parse:
     # The name and version of the encoder or the spaCy pipeline, to which `vectors` belong.
     pipeline: str
     words: list[str] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
+    starts: Integers = field(default_factory=integers)
+    ends: Integers = field(default_factory=integers)
     pos: list[str] = field(default_factory=list)
     # The finest tag that the pipeline gives: a Penn tag in English, morphological features in Spanish.
     tags: list[str] = field(default_factory=list)
     deps: list[str] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)
-    sentences: list[int] = field(default_factory=list)
-    paragraphs: list[int] = field(default_factory=list)
+    heads: Integers = field(default_factory=integers)
+    sentences: Integers = field(default_factory=integers)
+    paragraphs: Integers = field(default_factory=integers)
     # (first token, token after the last, label) of each name, in order. The labels are `outputs.NAME_LABELS`.
     entities: list[tuple[int, int, str]] = field(default_factory=list)
     # The first tokens of those that the user gave.
     given: set[int] = field(default_factory=set)
-    vectors: NDArray[np.float16] | None = None
+    # A row for each token, and then one of zeros.
+    vectors: ByteRows | None = None
     # Only our own encoder gives these.
     pointers: Pointers | None = None
     # Of an e-mail: its own, and those that it quotes.
@@ -74,7 +77,7 @@ class Parse:
 
     @cached_property
     def lower(self) -> list[str]:
-        return [word.lower() for word in self.words]
+        return list(map(sys.intern, map(str.lower, self.words)))
 
     @cached_property
     def terms(self) -> list[list[str]]:
@@ -82,19 +85,19 @@ class Parse:
         return [terms_of_words(self.lower[start:end]) for start, end in pairwise(self.sentence_starts)]
 
     @cached_property
-    def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.words]
+    def children(self) -> list[tuple[int, ...]]:
+        children: list[tuple[int, ...]] = [()] * len(self)
         for token, head in enumerate(self.heads):
             if head != token:
-                children[head].append(token)
+                children[head] += (token,)
         return children
 
     @cached_property
-    def top_down(self) -> list[int]:
+    def top_down(self) -> Integers:
         """Every token, each after its head."""
-        order = [token for token, head in enumerate(self.heads) if head == token]
+        order = integers(token for token, head in enumerate(self.heads) if head == token)
         for token in order:
-            order += self.children[token]
+            order.extend(self.children[token])
         return order
 
     @cached_property
@@ -105,9 +108,9 @@ class Parse:
         return depths
 
     @cached_property
-    def subtrees(self) -> tuple[list[int], list[int]]:
+    def subtrees(self) -> tuple[Integers, Integers]:
         """The first token of each token's subtree, and the token after its last."""
-        lefts, rights = list(range(len(self))), list(range(1, len(self) + 1))
+        lefts, rights = integers(range(len(self))), integers(range(1, len(self) + 1))
         for token in reversed(self.top_down):
             head = self.heads[token]
             if lefts[token] < lefts[head]:

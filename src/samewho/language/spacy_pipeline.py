@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from samewho.core import Lang, ModelError
+from samewho.language.byte_rows import ByteRows
 from samewho.language.case import restore_case
 from samewho.language.header_names import mark_correspondents
+from samewho.language.integers import integers
 from samewho.language.layout import pieces
 from samewho.language.parse import Parse, part_of_speech
 from samewho.lexicon import LEXICONS
@@ -83,8 +85,8 @@ class SpacyPipeline:
         for piece, doc in zip(parts, self._nlp.pipe((piece.text for piece in parts), batch_size=BATCH), strict=True):
             first = len(parse)
             vectors.append(_append(parse, doc, [piece.paragraph] * len(doc)))
-            parse.starts[first:] = piece.locate(np.array(parse.starts[first:], np.int64)).tolist()
-            parse.ends[first:] = piece.locate(np.array(parse.ends[first:], np.int64), ends=True).tolist()
+            parse.starts[first:] = integers(piece.locate(np.array(parse.starts[first:], np.int64)))
+            parse.ends[first:] = integers(piece.locate(np.array(parse.ends[first:], np.int64), ends=True))
         return _finished(parse, text, vectors)
 
 
@@ -107,7 +109,9 @@ def parse_of(doc: "Doc", lang: Lang, pipeline: str) -> Parse:
 
 def _finished(parse: Parse, text: str, vectors: list["np.ndarray | None"]) -> Parse:
     if vectors and all(some is not None for some in vectors):
-        parse.vectors = np.concatenate([some for some in vectors if some is not None])
+        rows = np.concatenate([some for some in vectors if some is not None], dtype=np.float32)
+        parse.vectors = ByteRows.zeros(len(rows) + 1, rows.shape[1])
+        parse.vectors[:-1] = rows
     parse.entities = sorted([*parse.entities, *_passed_over(parse)])
     mark_correspondents(parse, text)
     parse.words = restore_case(parse.words, parse.entities, parse.paragraphs, parse.lang)

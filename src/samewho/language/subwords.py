@@ -19,7 +19,7 @@ CASES = 5
 # A shape for each case and gap, for each case inside a word, and for the marks at a window's ends.
 SHAPES = CASES * (len(Gap) + 1) + 1
 _STOPS = frozenset({".", "!", "?", "..."})
-_REMEMBERED = 1 << 16
+_REMEMBERED = 1 << 15
 
 
 class Window(NamedTuple):

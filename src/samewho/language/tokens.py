@@ -1,12 +1,14 @@
 """Cuts a text into words and punctuation, and notes the space before each."""
 
 import re
+import sys
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
 
 from samewho.core import Lang
+from samewho.language.integers import Integers, integers
 from samewho.language.layout import pieces
 from samewho.lexicon import LEXICONS
 
@@ -54,8 +56,8 @@ class Tokens:
     """Each list has an item for each token. `starts` and `ends` are offsets into the untouched text."""
 
     words: list[str] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
+    starts: Integers = field(default_factory=integers)
+    ends: Integers = field(default_factory=integers)
     gaps: list[Gap] = field(default_factory=list)
     # The tokens that surely open a sentence, besides those that open a paragraph: "He" in "Mrs. Q. He left".
     after_initials: list[int] = field(default_factory=list)
@@ -65,15 +67,15 @@ def tokenize(text: str, lang: Lang) -> Tokens:
     tokens, paragraph = Tokens(), -1
     for piece in pieces(text, LEXICONS[lang]):
         found = list(_TOKEN[lang].finditer(piece.text))
-        spans = np.array([match.span() for match in found])
-        starts, ends = piece.locate(spans[:, 0]).tolist(), piece.locate(spans[:, 1], ends=True).tolist()
+        starts = piece.locate(np.array([match.start() for match in found])).tolist()
+        ends = piece.locate(np.array([match.end() for match in found]), ends=True).tolist()
         if tokens.words and len(tokens.words[-1]) == 2 and tokens.words[-1].isupper():
             tokens.after_initials.append(len(tokens.words))
         tokens.gaps.append(Gap.SPACE if piece.paragraph == paragraph else Gap.PARAGRAPH)
         tokens.gaps += [_gap(text[end:start]) for end, start in zip(ends, starts[1:], strict=False)]
-        tokens.words += [match.group() for match in found]
-        tokens.starts += starts
-        tokens.ends += ends
+        tokens.words += [sys.intern(match.group()) for match in found]
+        tokens.starts.extend(starts)
+        tokens.ends.extend(ends)
         paragraph = piece.paragraph
     return tokens
 

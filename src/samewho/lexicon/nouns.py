@@ -54,7 +54,7 @@ def _lemma(word: str, lang: Lang, plural: bool) -> str:
     return next((form for form in forms if form in listed), forms[0] if forms and word not in listed else word)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def noun(word: str, lang: Lang, plural: bool = False) -> Noun:
     """Looks up a common noun, given in lower case, or the name of a well-known place, given with its capitals."""
     lemma, listed = _lemma(word, lang, plural), _senses(lang)

@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W_]{2,40}")
 _STOP_WORDS = frozenset(fold(word) for lexicon in LEXICONS.values() for word in lexicon.stop_words)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _terms_of_word(word: str) -> tuple[str, ...]:
     found = (part for part in _WORD.findall(fold(word)) if part not in _STOP_WORDS)
     return tuple(part[:-1] if len(part) > 3 and part[-1] == "s" and part[-2] != "s" else part for part in found)
@@ -26,7 +26,7 @@ def terms(text: str) -> list[str]:
     return terms_of_words(text.split())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def terms_of_name(name: str) -> tuple[str, ...]:
     """`terms`, for short phrases that recur."""
     return tuple(terms(name))

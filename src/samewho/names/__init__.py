@@ -1,6 +1,6 @@
 """Are two names variants of one name? Which keys find the candidates?"""
 
-from samewho.names.blocking import KEYS_VERSION, Keys, candidate_pairs, keys
+from samewho.names.blocking import KEYS_VERSION, Keys, hashed, keys
 from samewho.names.commonness import ambiguity, has_many_bearers, is_known_to_be_rare, shares_in_corpus
 from samewho.names.comparison import (
     compare,
@@ -25,11 +25,11 @@ __all__ = [
     "Match",
     "Relation",
     "ambiguity",
-    "candidate_pairs",
     "compare",
     "dropped_place",
     "generation",
     "has_many_bearers",
+    "hashed",
     "is_clipped_form",
     "is_everyday",
     "is_initials",

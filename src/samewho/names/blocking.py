@@ -5,8 +5,8 @@ anchors of all that could be its shorter forms. Two names are candidates when on
 men who only share a surname are never compared.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def _pair(a: str, b: str) -> str:
     return f"{a} {b}" if a < b else f"{b} {a}"
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 13)
 def _near(word: NameWord) -> tuple[str, ...]:
     """Two words that are one edit apart share one of these."""
     if not 3 <= len(word.text) <= _LONGEST_SLIP:
@@ -66,7 +66,7 @@ def _double_slips(first: NameWord, last: NameWord) -> list[str]:
     return [f"{given}~ {opening}~", f"{given}~ ~{ending}", f"~{first.sound[-END:]} {opening}~"]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def _given_forms(first: NamePart) -> tuple[str, ...]:
     return (first.sound, *(part(full).sound for full in first.stands_for))
 
@@ -232,13 +232,6 @@ def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> 
     return Keys.of(*anchors_and_offers(read(name), type, aliases))
 
 
-def candidate_pairs(names: Iterable[str]) -> Iterator[tuple[int, int]]:
-    """The positions of every two names that may match, of whatever type: in order, and with the lower first."""
-    found = [keys(name) for name in names]
-    holders: dict[str, list[int]] = defaultdict(list)
-    for number, each in enumerate(found):
-        for key in each.filed:
-            holders[key].append(number)
-    for a, each in enumerate(found):
-        later = {b for key in each.lookup for b in holders.get(key, ()) if b > a}
-        yield from ((a, b) for b in sorted(later))
+def hashed(keys: Iterable[str]) -> list[int]:
+    """Two keys that share a number only bring one more candidate."""
+    return [zlib.crc32(data) << 15 | zlib.adler32(data) % 32749 for data in map(str.encode, keys)]

@@ -81,7 +81,7 @@ class Name:
         return self._looks_personal
 
 
-read = lru_cache(maxsize=1 << 16)(Name)
+read = lru_cache(maxsize=1 << 13)(Name)
 
 
 def look_like_people(a: Name, b: Name) -> bool:

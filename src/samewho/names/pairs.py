@@ -10,7 +10,7 @@ from samewho.names.words import split
 ALIAS = Match(True, 1.0, "alias", "equal")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def plain(name: str) -> str:
     """A name without case, accents, punctuation, spaces or opening article. Titles stay: Mrs Blair is not Mr Blair."""
     words = split(name)

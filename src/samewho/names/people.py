@@ -27,7 +27,7 @@ class Likeness(NamedTuple):
 _SAME, _INITIAL = Likeness("same"), Likeness("initial")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _likeness(a: NamePart, b: NamePart, is_surname: bool) -> Likeness | None:
     if a.text == b.text:
         return _SAME

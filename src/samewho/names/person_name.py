@@ -36,7 +36,7 @@ class NamePart(NameWord):
     stands_for: tuple[str, ...]  # the full names, if it is a nickname
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def part(text: str) -> NamePart:
     if not text.isascii():
         text = romanised(text)

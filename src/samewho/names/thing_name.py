@@ -67,7 +67,7 @@ def _cognate(text: str) -> str:
     return text[:-4] + "tion" if text.endswith("cion") else text[:-4] + "ity" if text.endswith("idad") else text
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def term(written: str) -> Term:
     text = meaning(written)
     number = text.isdigit()
@@ -129,7 +129,7 @@ def _without_legal_form(words: list[str]) -> tuple[list[str], str]:
     return words[:end], legal
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 15)
 def _terms(word: str) -> tuple[Term, ...]:
     if word.isalpha() or misread(word):
         texts = ABBREVIATIONS.get(word) or NUMBERS.get(word)

@@ -25,7 +25,7 @@ _COUNTRIES = REGIONS | {"united state", "united kingdom"}
 KINDS = BODIES | GENERIC | CLUB_WORDS
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _edits(a: Term, b: Term) -> int | None:
     """How many letters differ by a slip: 0 for two spellings or endings of a word, None for two words."""
     if a.number or b.number:

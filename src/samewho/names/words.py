@@ -97,7 +97,7 @@ def sound(text: str) -> str:
     return _DOUBLE.sub("", _SOUND.sub(_respelt, text))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _bit(end: str) -> int:
     return 1 << zlib.crc32(end.encode(errors="replace")) % _MASK_BITS
 

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from samewho.chains.antecedents import neighbours
 from samewho.chains.codes import Codes, Flags, Floats, Indices, bucket, code, encode, mix, stack
 from samewho.chains.linking import blocks
 from samewho.chains.mentions import Mentions
@@ -182,24 +181,29 @@ def columns(skips: Sequence[int], i: Indices, j: Indices) -> tuple[Indices, Indi
 class SkipCor(Crfs):
     @classmethod
     def of(cls, crfs: Crfs) -> "SkipCor":
-        return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise, crfs.table_only)
+        return cls(crfs.skips, crfs.weights, crfs.transitions, crfs.pairwise, crfs.table_only, crfs.scales)
+
+    @property
+    def start(self) -> Floats:
+        return np.asarray(self.weights[START] * self.scales, np.float32)
 
     def link(self, mentions: Mentions) -> Linked:
         emissions = self.blank(len(mentions))
         sequences = Sequences(mentions, pairwise=self.pairwise, table_only=self.table_only)
-        for pairs in blocks(mentions, *neighbours(mentions, self.skips)):
+        for pairs in blocks(mentions, self.skips):
             self.emit(sequences, pairs, emissions)
         links = self.links(emissions)
         return Linked(agglomerate(len(mentions), links), {i: (j, None) for i, j in reversed(links)})
 
     def blank(self, count: int) -> Floats:
         """The emissions of mentions that each start a sequence, to be overwritten for those that do not."""
-        return np.tile(self.weights[START], (count, 1))
+        return np.tile(self.start, (count, 1))
 
     def emit(self, sequences: Sequences, pairs: Pairs, emissions: Floats) -> None:
         which, column = columns(self.skips, pairs.i, pairs.j)
         places = sequences.buckets(pairs, which) * np.uint32(len(self.skips)) + column.astype(np.uint32)[:, None]
-        emissions[pairs.i[which], column] = self.weights.take(places).sum(1)
+        scales = np.broadcast_to(self.scales, len(self.skips))[column]
+        emissions[pairs.i[which], column] = self.weights.take(places).sum(1) * scales
 
     def log_odds(self, emissions: Floats) -> Floats:
         """The marginal log-odds of C at each place, by the forward-backward algorithm."""
@@ -217,7 +221,7 @@ class SkipCor(Crfs):
     def _sweep(self, emissions: Floats, combine: Callable[[Floats, Floats], Floats]) -> Floats:
         count, width = emissions.shape
         if self.pairwise:
-            return emissions + _message(self.weights[START], self.transitions.transpose(1, 2, 0), combine)
+            return emissions + _message(self.start, self.transitions.transpose(1, 2, 0), combine)
         # The backward pass is a forward pass over the reversed text, so the two run side by side.
         own = np.hstack([emissions, emissions[::-1]])
         transitions = np.concatenate([self.transitions, self.transitions.transpose(0, 2, 1)]).transpose(1, 2, 0).copy()

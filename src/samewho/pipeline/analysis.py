@@ -8,7 +8,7 @@ from pathlib import Path
 
 from samewho.chains.models import ChainModel
 from samewho.chains.resolver import Resolved, resolve_chains
-from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings
+from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings, Span
 from samewho.core.given_names import given_names
 from samewho.core.summary import Context, Link, Summary
 from samewho.entities.scanned import ocr_pages, summarise_scanned
@@ -44,11 +44,16 @@ def load_models(paths: Sequence[str]) -> dict[Lang, ChainModel]:
 
 
 def chains_of(
-    parse: Parse, model: ChainModel, *, published: bool = False, given: Sequence[Mention] | None = None
+    parse: Parse,
+    model: ChainModel,
+    *,
+    published: bool = False,
+    given: Sequence[Mention] | None = None,
+    once: bool = False,
 ) -> Resolved:
     """With `published`, or a model that was trained so, SkipCor links the mentions as in the paper."""
     link = SkipCor.of(model.skipcor).link if published or model.published else None
-    return resolve_chains(parse, model, link=link, given=given)
+    return resolve_chains(parse, model, link=link, given=given, once=once)
 
 
 def with_language(document: Document, settings: Settings) -> Document:
@@ -93,6 +98,19 @@ class Analyser:
         ]
 
     def _chains(self, document: Document) -> Analysis:
+        # The parse is let go before the summaries are made.
+        lang, terms, resolved, labels, nameless = self._read(document)
+        if ocr_pages(document):
+            summaries = summarise_scanned(document, lang, resolved.chains)
+        else:
+            summaries = summarise(document.id, lang, resolved.chains)
+        summaries = with_labels(summaries, resolved.mentions, labels)
+        if nameless:
+            summaries = sorted([*summaries, *nameless], key=lambda summary: (summary.start, summary.name))
+        document = replace(document, lang=lang, mentions=tuple(resolved.mentions))
+        return Analysis(document, Context(terms, summaries), tuple(resolved.speech))
+
+    def _read(self, document: Document) -> tuple[Lang, list[list[str]], Resolved, dict[Span, str], list[Summary]]:
         parse = parser(document.lang or "en").parse(document.text)
         names = given_names(document.metadata, document.text)
         labels = lay_names(parse, document.text, names) if names else {}
@@ -102,16 +120,7 @@ class Analyser:
             self.models.get(parse.lang) or shipped_model(parse.lang),
             published=self.settings.chains == "skipcor",
             given=document.mentions if self.settings.given_mentions else None,
+            once=True,
         )
-        if ocr_pages(document):
-            summaries = summarise_scanned(document, parse.lang, resolved.chains)
-        else:
-            summaries = summarise(document.id, parse.lang, resolved.chains)
-        summaries = with_labels(summaries, resolved.mentions, labels)
-        if self.settings.nameless:
-            summaries += nameless_groups(document.id, parse, resolved.mentions)
-            summaries.sort(key=lambda summary: (summary.start, summary.name))
-        context = Context(parse.terms, summaries)
-        return Analysis(
-            replace(document, lang=parse.lang, mentions=tuple(resolved.mentions)), context, tuple(resolved.speech)
-        )
+        nameless = nameless_groups(document.id, parse, resolved.mentions) if self.settings.nameless else []
+        return parse.lang, parse.terms, resolved, labels, list(nameless)

@@ -10,7 +10,7 @@ from samewho.core.summary import Cluster, Statistics
 from samewho.entities.calibration import Weights
 from samewho.entities.clustering import cluster
 from samewho.papers.crocs import cluster_as_published
-from samewho.pipeline.incremental import extended, to_compare
+from samewho.pipeline.incremental import INSTALMENT, extended, instalments, to_compare
 from samewho.pipeline.joins import PairedNames, join_by_address, join_short_forms
 from samewho.pipeline.misread_names import MisreadNames
 from samewho.pipeline.name_graph import keys_are_current, start_afresh, update_links
@@ -57,7 +57,7 @@ def _by_default(stage: Stage, paired: PairedNames) -> set[int]:
     variants, shorts = names.related(pending, "variant"), names.related(pending, "long")
     update_links(stage.store, stage.workers, pending)
     blocks = names.blocks({*pending, *variants})
-    _cluster_blocks(stage, blocks, afresh=False)
+    _cluster_in_instalments(stage, blocks)
     clustered = {name for block in blocks for name in block}
     asking = reach(
         clustered | shorts | names.related(clustered, "long") | misread.partners(set(pending)),
@@ -81,17 +81,42 @@ def _as_published(stage: Stage, paired: PairedNames, blocking: bool) -> set[int]
     touched = {*pending, *names.related(pending)}
     update_links(stage.store, stage.workers, pending)
     changed = reach(touched, lambda found: names.related(found) | paired.partners(found))
-    _cluster_blocks(stage, names.blocks(changed, None) if blocking else [sorted(changed)], afresh=True)
+    blocks = names.blocks(changed, None) if blocking else [sorted(changed)]
+    _cluster(stage, map(_whole, _loaded(stage, "Clustering", blocks)))
     return changed
 
 
-def _cluster_blocks(stage: Stage, blocks: list[list[int]], *, afresh: bool) -> None:
+def _loaded(stage: Stage, title: str, blocks: list[list[int]]) -> Iterator[list[Membership]]:
+    return (block for portion in stage.portions(title, blocks) for block in stage.store.clusters.of_blocks(portion))
+
+
+def _cluster_in_instalments(stage: Stage, blocks: list[list[int]]) -> None:
+    """A huge block is clustered a part at a time. Then the parts' clusters meet, each by a sample of its members."""
+    parted: list[list[int]] = []
+
+    def parts() -> Iterator[tuple[list[Membership], list[int]]]:
+        for block in _loaded(stage, "Clustering", blocks):
+            compared = to_compare(block)
+            if len(compared) < len(block) or len(block) <= INSTALMENT:
+                yield block, compared
+            else:
+                parted.append(sorted({member.name for member in block}))
+                yield from map(_whole, instalments(block))
+
+    _cluster(stage, parts())
+    if parted:
+        _cluster(stage, ((block, to_compare(block)) for block in _loaded(stage, "Joining large clusters", parted)))
+
+
+def _whole(block: list[Membership]) -> tuple[list[Membership], list[int]]:
+    return block, [member.summary for member in block]
+
+
+def _cluster(stage: Stage, chosen: Iterable[tuple[list[Membership], list[int]]]) -> None:
+    """Each block comes with those of its summaries that are to be compared."""
     sent: deque[Sequence[list[Membership]]] = deque()
 
     def tasks() -> Iterator[list[list[PackedMember]]]:
-        portions = stage.portions("Clustering", blocks)
-        loaded = (block for portion in portions for block in stage.store.clusters.of_blocks(portion))
-        chosen = ((block, [m.summary for m in block] if afresh else to_compare(block)) for block in loaded)
         for batch in batched(chosen, lambda item: len(item[1]), MEMBERS_A_TASK):
             whole, compared = zip(*batch, strict=True)
             sent.append(whole)

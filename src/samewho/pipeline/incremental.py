@@ -16,6 +16,13 @@ SMALL = 60
 MOST_GROWTH = 0.2
 # The summaries that stand for an old cluster.
 REPRESENTATIVES = 16
+# No more summaries than this are clustered afresh together. They take 30 MB of a worker's memory.
+INSTALMENT = 4000
+
+
+def instalments(block: list[Membership]) -> list[list[Membership]]:
+    count = -(-len(block) // INSTALMENT)
+    return [block[n * len(block) // count : (n + 1) * len(block) // count] for n in range(count)]
 
 
 def to_compare(block: Sequence[Membership]) -> list[int]:

@@ -1,30 +1,39 @@
 """Keeps the store's graph of names current: which are variants of one another, and which are short for which."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from samewho.core.batches import batched
 from samewho.entities.blocking import relate
-from samewho.names import KEYS_VERSION, keys, normal_form, shares_in_corpus
+from samewho.names import KEYS_VERSION, Keys, keys, normal_form, shares_in_corpus
+from samewho.names.key_table import KeyLists, KeyTable, key_lists
 from samewho.pipeline.workers import Runner
 from samewho.store import Store
 from samewho.store.clusters import NAME_SHARES
-from samewho.store.names import Relation, StoredName, hashed
+from samewho.store.names import Relation, StoredName
 
-_NAMES_A_TASK = 2000
+_NAMES_A_TASK = 1000
 _PAIRS_A_TASK = 20_000
-_ROWS_AT_A_TIME = 100_000
-
-# The keys that a name is filed under, and those that find its candidates. A large corpus has tens of millions.
-_Keys = tuple["array[int]", "array[int]"]
+_ROWS_AT_A_TIME = 20_000
 
 
-def _keys(names: Sequence[StoredName]) -> list[_Keys]:
+def _keys_of(name: StoredName) -> Keys:
     # Without a type a name has the keys of every type that it could be, since the tagger's may be wrong.
-    found = ([keys(name.spelling, type) for type in (None, name.type)] for name in names)
-    return [(array("q", hashed({*a.filed, *b.filed})), array("q", hashed({*a.lookup, *b.lookup}))) for a, b in found]
+    a, b = (keys(name.spelling, type) for type in (None, name.type))
+    return Keys(tuple({*a.filed, *b.filed}), tuple({*a.lookup, *b.lookup}))
+
+
+def _keys(names: Sequence[StoredName]) -> tuple[KeyLists, KeyLists]:
+    return key_lists(map(_keys_of, names))
+
+
+def _keyed(workers: Runner, names: Sequence[StoredName]) -> tuple[KeyTable, KeyLists]:
+    filed, lookups = KeyLists.empty(), KeyLists.empty()
+    for more_filed, more_lookups in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)):
+        filed.extend(more_filed)
+        lookups.extend(more_lookups)
+    return KeyTable(filed), lookups
 
 
 def _links(task: Sequence[tuple[StoredName, list[StoredName]]]) -> list[tuple[int, int, Relation]]:
@@ -33,34 +42,12 @@ def _links(task: Sequence[tuple[StoredName, list[StoredName]]]) -> list[tuple[in
     return [(a.number, b.number, found) for a, b in pairs if (found := relate(a[1:], b[1:]))]
 
 
-class _KeyTable:
-    """Names by their keys, in the order of the store's table, in which they are written several times as fast."""
-
-    def __init__(self, names: Sequence[StoredName], found: Sequence[_Keys]) -> None:
-        filed = np.frombuffer(b"".join(own for own, _ in found), np.int64)
-        order = filed.argsort(kind="stable")
-        self._names, self._keys = names, filed[order]
-        self._places = np.arange(len(names), dtype=np.int32).repeat([len(own) for own, _ in found] or 0)[order]
-
-    def rows(self) -> Iterator[tuple[int, int]]:
-        numbers = np.array([name.number for name in self._names])
-        for start in range(0, len(self._keys), _ROWS_AT_A_TIME):
-            some = slice(start, start + _ROWS_AT_A_TIME)
-            yield from zip(self._keys[some].tolist(), numbers[self._places[some]].tolist(), strict=True)
-
-    def earlier(self, found: Sequence[_Keys]) -> Iterator[list[StoredName]]:
-        """Each name's candidates among those before it. A query for each would be slower."""
-        for first in range(0, len(found), _NAMES_A_TASK):
-            lookups = [lookup for _, lookup in found[first : first + _NAMES_A_TASK]]
-            keys = np.frombuffer(b"".join(lookups), np.int64)
-            order = keys.argsort()
-            keys, askers = keys[order], np.arange(len(lookups)).repeat(list(map(len, lookups)))[order]
-            starts, ends = (self._keys.searchsorted(keys, side) for side in ("left", "right"))
-            hits: list[set[int]] = [set() for _ in lookups]
-            for asker, start, end in np.column_stack([askers, starts, ends])[ends > starts].tolist():
-                hits[asker].update(self._places[start:end].tolist())
-            for place, others in enumerate(hits, first):
-                yield [self._names[other] for other in sorted(others) if other < place]
+def _rows(table: KeyTable, names: Sequence[StoredName]) -> Iterator[tuple[int, int]]:
+    """In the order of the store's table, in which they are written several times as fast."""
+    numbers = np.array([name.number for name in names])
+    for start in range(0, len(table.keys), _ROWS_AT_A_TIME):
+        some = slice(start, start + _ROWS_AT_A_TIME)
+        yield from zip(table.keys[some].tolist(), numbers[table.places[some]].tolist(), strict=True)
 
 
 def keys_are_current(store: Store) -> bool:
@@ -79,18 +66,14 @@ def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     changes = store.names.refresh(pending)
     old, new = [name for name, _ in changes if name], [name for _, name in changes if name]
     store.names.unlink([name.number for name in old])
-
-    def keyed(names: list[StoredName]) -> list[_Keys]:
-        return [found for task in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)) for found in task]
-
-    store.names.unfile(_KeyTable(old, keyed(old)).rows())
-    found, any_stored = keyed(new), store.names.any_filed()
-    table = _KeyTable(new, found)
+    store.names.unfile(_rows(_keyed(workers, old)[0], old))
+    (table, lookups), any_stored = _keyed(workers, new), store.names.any_filed()
+    # The new names meet each other in the table, since a query for each would be slower.
     candidates = (
-        (name, earlier + (store.names.filed_under(lookup) if any_stored else []))
-        for name, (_, lookup), earlier in zip(new, found, table.earlier(found), strict=True)
+        (name, [new[n] for n in found if n < place] + (store.names.filed_under(lookup) if any_stored else []))
+        for place, (name, lookup, found) in enumerate(zip(new, lookups.each(), table.candidates(lookups), strict=True))
     )
     for links in workers.map(_links, batched(candidates, lambda item: len(item[1]), _PAIRS_A_TASK)):
         store.names.link(links)
-    store.names.file(table.rows())
+    store.names.file(_rows(table, new))
     store.remember(NAME_SHARES, shares_in_corpus(store.names.people()))

@@ -129,18 +129,20 @@ class Workers:
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         tasks = iter(tasks)
-        first = list(islice(tasks, FEW_TASKS))
+        first = deque(islice(tasks, FEW_TASKS))
         if self._pool is None and self.jobs > 1 and len(first) == FEW_TASKS:
             self._pool = process_pool(self.jobs)
+        # Each of the first tasks is let go when it is taken.
+        tasks = chain((first.popleft() for _ in range(len(first))), tasks)
         if self._pool is None:
-            for task in chain(first, tasks):
+            for task in tasks:
                 with threadpool_limits(1):
                     result = function(task)
                 yield result
             return
         flying: deque[Future[R]] = deque()
         try:
-            for task in chain(first, tasks):
+            for task in tasks:
                 with _uninterrupted():
                     flying.append(self._pool.submit(function, task))
                 if len(flying) > 3 * self.jobs:

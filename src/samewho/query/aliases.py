@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from samewho.lexicon.terms import searchable
+from samewho.names import hashed
 from samewho.store import Store
 from samewho.store.database import AMONG, listed
-from samewho.store.names import StoredName, hashed
+from samewho.store.names import StoredName
 
 _WORD = re.compile(r"[^\W_]+")
 # A longer text is no name, and is only sought as it is.

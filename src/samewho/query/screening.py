@@ -12,14 +12,14 @@ from samewho.core.findings import Hit, Party, Verdict
 from samewho.knowledge.record import Record, name_key
 from samewho.knowledge.watch_lists import Listed
 from samewho.lexicon.terms import searchable
-from samewho.names import KEYS_VERSION, compare, keys
+from samewho.names import KEYS_VERSION, compare, hashed, keys
 from samewho.names.leads import STRONG, Lead, lead, readable, skeleton
 from samewho.query import entities
 from samewho.query.aliases import bearers
 from samewho.query.connections import PASSAGES
 from samewho.query.excerpts import Excerpts
 from samewho.store import Store
-from samewho.store.names import StoredName, hashed
+from samewho.store.names import StoredName
 
 # Below this score a likeness is not worth a person's time.
 LEAST_SCORE = 0.2

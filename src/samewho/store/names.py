@@ -1,6 +1,5 @@
 """The corpus's distinct names, the keys that find their variants, and the links between them."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -22,11 +21,6 @@ class StoredName(NamedTuple):
     number: int
     spelling: str
     type: EntityType
-
-
-def hashed(keys: Iterable[str]) -> list[int]:
-    """Two keys that share a number only bring one more candidate."""
-    return [zlib.crc32(data) << 15 | zlib.adler32(data) % 32749 for data in map(str.encode, keys)]
 
 
 class Names:

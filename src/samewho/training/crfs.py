@@ -33,7 +33,7 @@ class Items:
 
 def items(aligned: Aligned, skips: Sequence[int], *, pairwise: bool) -> list[Items]:
     mentions, chains = aligned.mentions, aligned.chains
-    pairs = Pairs(mentions, *neighbours(mentions, skips))
+    pairs = Pairs(mentions, *neighbours(np.arange(len(mentions)), skips))
     which, column = columns(skips, pairs.i, pairs.j)
     buckets = Sequences(mentions, pairwise=pairwise).buckets(pairs, which)
     corefers = chains[pairs.i] == chains[pairs.j]

@@ -116,6 +116,6 @@ def answers(aligned: Aligned, i: Indices, j: Indices) -> tuple[Flags, Flags, Fla
 
 def link(aligned: Aligned) -> Example:
     mentions = aligned.mentions
-    i, j = plausible_antecedents(mentions)
+    i, j = map(np.concatenate, zip(*plausible_antecedents(mentions), strict=True))
     right, known, or_none = answers(aligned, i, j)
     return Example(mentions.nodes, ranker_rows(Pairs(mentions, i[known], j[known])), right[known], or_none)

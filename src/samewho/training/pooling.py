@@ -22,7 +22,7 @@ def fit_pooling(corpus: Sequence[Aligned], ranker: Network) -> Floats:
     """The weights under which the right antecedents are likeliest."""
     parts, count = [], 0
     for aligned in corpus:
-        found = opinions(aligned.mentions, ranker)
+        found = Opinions(*map(np.concatenate, zip(*opinions(aligned.mentions, ranker), strict=True)))
         right, known, _ = answers(aligned, found.i, found.j)
         parts.append((found.i[known] + count, found.j[known], found.kinds[known], found.values[known], right[known]))
         count += len(aligned.mentions)

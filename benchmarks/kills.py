@@ -57,7 +57,8 @@ def main():
         seconds = time.perf_counter() - started
     while when.total() < options.kills:
         with tempfile.TemporaryDirectory() as folder:
-            if killed(records, Path(folder, "s.db"), chance.uniform(0, seconds)):
+            # Half of them come late, since clustering is a small part of the run.
+            if killed(records, Path(folder, "s.db"), seconds * chance.uniform(chance.choice([0, 0.8]), 1)):
                 result, added = finished(records, Path(folder, "s.db"))
                 when["before the first commit" if added == ARTICLES else "in analysis" if added else "after it"] += 1
                 wrong += result != whole

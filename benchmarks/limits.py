@@ -11,16 +11,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from recipes.datasets import read_rows
-
-
-def word(chance: random.Random) -> str:
-    return "".join(chance.choice("bcdfghklmnprstvz") + chance.choice("aeiou") for _ in range(chance.randint(2, 4)))
+from samewho.lexicon.name_frequencies import shares
 
 
 def names(count: int) -> list[str]:
     """As in a register, first names and surnames recur."""
     chance = random.Random(0)
-    first, last = ([word(chance).title() for _ in range(size)] for size in (2000, 20_000))
+    given, surnames = sorted(shares("male") | shares("female")), sorted(shares("surname"))
+    first, last = ([word.title() for word in chance.sample(*each)] for each in ((given, 2000), (surnames, 20_000)))
     return [f"{chance.choice(first)} {chance.choice(last)}" for _ in range(count)]
 
 

@@ -8,7 +8,7 @@ import samewho
 from samewho import Document
 
 TEXT = (
-    "Ilse Varnhagen runs the Northern Canal Trust (NCT). She is 70.\n\n"
+    "Ilse Varnhagen runs the Northern Canal Trust (NCT). She ran it.\n\n"
     'Ms Varnhagen says the NCT is sound. "I trust it," she said. Varnhagen then left.'
 )
 
@@ -34,7 +34,7 @@ def test_a_description_gains_its_name():
 
 def test_a_doubtful_link_is_left_as_it_was(document):
     doubted = tuple(replace(m, chance=0.7) if m.text == "She" else m for m in document.mentions)
-    assert replace(document, mentions=doubted).resolved(52, 62) == "She is 70."
+    assert replace(document, mentions=doubted).resolved(52, 63) == "She ran it."
 
 
 def test_a_short_name_gains_what_another_document_or_a_person_calls_it():
@@ -47,7 +47,7 @@ def test_chunks_have_their_offsets_texts_and_entities(document):
     chunks = document.chunks(55)
     assert [TEXT[chunk.start : chunk.end][:12] for chunk in chunks] == [
         "Ilse Varnhag",
-        "She is 70.\n\n",
+        "She ran it.\n",
         '"I trust it,',
     ]
     assert all(chunk.text == document.resolved(chunk.start, chunk.end) for chunk in chunks)

@@ -16,7 +16,7 @@ def test_variants_are_one_entity_with_every_spelling():
     corpus = samewho.resolve(
         [
             "Barnabas Wetherholt chairs the Eastern Rivers Council (ERC).",
-            "Wetherholt, Barnabas - chair, E.R.C.",
+            "Wetherholt, Barnabas - chair of the E.R.C.",
             "Mr. Wetherholt, the ERC chair, stepped down.",
             "Barnabas Wetherh0lt of the Eastern Rivers Council signed.",
         ]

@@ -63,10 +63,11 @@ def resolve_chains(
         linked = linking.link_likely(mentions, model.detector, link) if given is None else link(mentions)
     if given is None:
         which = spans.worth_reporting(mentions, linked.chains)
-        settled = spans.settle(mentions, linked.chains, which, *spans.choose_edges(mentions, which, model.edges))
+        edges = spans.choose_edges(mentions, which, model.edges)
         if once:
-            parse.pointers = None
-        return _report(mentions, linked, settled, {})
+            parse.pointers = parse.vectors = None
+            del mentions.nodes, mentions.tokens
+        return _report(mentions, linked, spans.settle(mentions, linked.chains, which, *edges), {})
     own = {n: given[origin] for n, origin in enumerate(origins)}
     resolved = _report(mentions, linked, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)
     # A span that holds no token is still the user's mention.

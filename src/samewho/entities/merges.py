@@ -51,8 +51,8 @@ class Tree:
 
 def _is_a_sign_off(name: str, summaries: Sequence[Summary], statistics: Statistics) -> bool:
     """One word that much of a large corpus holds, and of which nothing is said, has one bearer: an agency's name."""
-    holders = min((statistics.frequencies.get(term, 0) for term in terms_of_name(name)), default=0)
-    if " " in name or holders < max(_LARGEST_BLOCK, statistics.documents / 3):
+    holders = (statistics.frequencies.get(term, 0) for term in terms_of_name(name))
+    if " " in name or min(holders, default=0) < max(_LARGEST_BLOCK, statistics.documents / 3):
         return False
     silent = sum(each.mention_count == 1 and not (each.descriptions or each.addresses) for each in summaries)
     ordinary = given_name_share(name.title()) or name.lower() in common_words(summaries[0].lang)

@@ -115,7 +115,7 @@ class Index:
         [(size, top)] = self._rows("SELECT size, top_popularity FROM about")
         self.size, self._top = int(size), float(top)
         self.curated = not self._top and self.size <= _LONGEST_LIST
-        self._record = lru_cache(maxsize=1 << 14)(self._read_record)
+        self._record = lru_cache(maxsize=1 << 13)(self._read_record)
 
     def _rows(self, sql: str, *values: object) -> list[tuple[str | int, ...]]:
         try:

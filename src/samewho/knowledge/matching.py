@@ -52,14 +52,14 @@ class KnowledgeBase(Hashable, Protocol):
     def close(self) -> None: ...
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def term_weight(term: str) -> float:
     """Stands in for idf, from 0 to 1. It comes from the lexicon, so that it is the same for a list of ten rows."""
     share = max(shares("ordinary").get(term, 0.0), shares("thing").get(term, 0.0) / 5, 1e-5)
     return max(0.1, -math.log10(share) - 2) / 3
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def keyphrases(record: Record) -> tuple[tuple[str, ...], ...]:
     """What a record says of its subject, less the words of its name, which any namesake's text has too."""
     own = set(terms(record.name))
@@ -69,7 +69,7 @@ def keyphrases(record: Record) -> tuple[tuple[str, ...], ...]:
     return tuple(dict.fromkeys(filter(None, phrases)))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def countries(record: Record) -> set[str]:
     """Those that its title or its description names: "Labour Party (Hong Kong)", "American politician"."""
     words = re.findall(r"\w+", fold(f"{record.wikipedia or record.name} {record.description}").replace(".", ""))
@@ -127,14 +127,14 @@ class Text:
         return positions([*own, *map(terms, summary.descriptions)])
 
 
-_ambiguity = lru_cache(maxsize=1 << 15)(ambiguity)
+_ambiguity = lru_cache(maxsize=1 << 13)(ambiguity)
 
 
 class Matcher:
     def __init__(self, source: KnowledgeBase) -> None:
         self.source = source
-        self._bearers = lru_cache(maxsize=1 << 15)(self._find_bearers)
-        self._variants = lru_cache(maxsize=1 << 15)(self._find_variants)
+        self._bearers = lru_cache(maxsize=1 << 13)(self._find_bearers)
+        self._variants = lru_cache(maxsize=1 << 13)(self._find_variants)
 
     def forget(self) -> None:
         self._bearers.cache_clear()

@@ -137,7 +137,7 @@ def _name_evidence(record: Record, how: str, name: str, lang: Lang, rivals: Sequ
 class Places:
     def __init__(self, index: Index, weights: Mapping[str, Weights]) -> None:
         self._index, self._weights = index, weights
-        self.bearers = lru_cache(maxsize=1 << 15)(self._bearers)
+        self.bearers = lru_cache(maxsize=1 << 13)(self._bearers)
 
     def _bearers(self, name: str, lang: Lang) -> tuple[tuple[Record, LinkEvidence], ...]:
         """The places that bear a name, which may say what kind it is ("state of Georgia") or where ("Paris, Texas")."""

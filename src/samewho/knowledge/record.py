@@ -122,7 +122,7 @@ def id_scheme(id: str) -> str:
     return found[1] or found[2] if found else ""
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def name_key(name: str) -> str:
     """A name without case, accents, spaces or punctuation, so that "EE. UU." is "EEUU". Indexes store these keys."""
     words = _WORD.findall(fold(name).replace("&", " and ").removesuffix("'s"))

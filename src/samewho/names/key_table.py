@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from samewho.names.blocking import Keys, hashed, keys
 
-_NAMES_AT_A_TIME = 2000
+_NAMES_AT_A_TIME = 500
 
 
 class KeyLists(NamedTuple):
@@ -38,7 +38,7 @@ class KeyLists(NamedTuple):
     def sorted(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         """The keys in order, which this leaves them in, and the place of each one's name."""
         keys = np.frombuffer(self.keys, np.int64)
-        places = np.arange(len(self.counts), dtype=np.int32).repeat(self.counts)[keys.argsort(kind="stable")]
+        places = np.arange(len(self.counts), dtype=np.int32).repeat(self.counts)[keys.argsort()]
         keys.sort()
         return keys, places
 

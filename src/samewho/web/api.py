@@ -1,4 +1,4 @@
-"""The JSON API. docs/explorer.md describes it, and what it says there is a promise."""
+"""The JSON API. docs/api.md describes it, and what it says there is a promise."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict

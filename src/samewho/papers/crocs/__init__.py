@@ -1,4 +1,4 @@
-"""CROCS as published (Dutta and Weikum 2015). docs/crocs.md has the method, the departures and the figures."""
+"""CROCS as published (Dutta and Weikum 2015). docs/crocs.md has the method and the departures."""
 
 from collections.abc import Sequence
 

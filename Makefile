@@ -66,7 +66,6 @@ $(WORK)/chains-en $(WORK)/chains-es: $(WORK)/chains-%: $(WORK)/encoder-%
 
 $(WORK)/slim: $(WORK)/chains-en
 	$(RECIPE).encoder.slim "$(DATA)" $(WORK) --share 0.56 --until 3600000
-	$(RECIPE).encoder.slim "$(DATA)" $(WORK) --share 0.56 --until 5200000 --recased
 	touch $@
 
 $(WORK)/clustering: $(WORK)/slim $(WORK)/chains-es

@@ -1,6 +1,6 @@
 """Makes the English encoder quicker: prunes it, and teaches what is left to answer as the whole did.
 
-python -m recipes.encoder.slim DATA WORK --share SHARE --until SUBWORDS [--recased]
+python -m recipes.encoder.slim DATA WORK --share SHARE --until SUBWORDS
 
 The student keeps its teacher's name and projection, so a chain model that was fitted on one reads both. WORK keeps the
 teacher and the checkpoint. Repeat an interrupted command to resume it.
@@ -8,7 +8,7 @@ teacher and the checkpoint. Repeat an interrupted command to resume it.
 
 import argparse
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -20,8 +20,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from recipes.encoder import corpora, export, shipping, train
-from recipes.encoder.corpora import Corpus
-from recipes.encoder.examples import Example
 from recipes.encoder.losses import WEIGHTS, pointing
 from recipes.encoder.network import Network
 from recipes.encoder.noise import NamePool
@@ -33,8 +31,6 @@ from samewho.language.outputs import Pointer
 SAMPLED_STEPS = 100
 # The squared errors of all outputs and of the vectors teach far more a word than its few decisions do.
 OUTPUTS_WEIGHT, VECTORS_WEIGHT = 1.0, 2.0
-# For the last stage: the text in another case, for each part as written, and the share of the usual rate.
-RECASED, RECASED_PACE = {str.lower: 1.0, str.upper: 0.5}, 0.4
 _MENTIONS = ("NN", "PRP")
 _NEVER = -1e4
 
@@ -81,23 +77,7 @@ def _losses(
             )
 
 
-def _with_other_cases(mixture: Mapping[str, Corpus]) -> dict[str, Corpus]:
-    """A student loses most where case tells nothing, since the whole network's knowledge of words decides there."""
-
-    def recased(build: Callable[[], Example], change: Callable[[str], str]) -> Example:
-        example = build()
-        return replace(example, tokens=[replace(token, word=change(token.word)) for token in example.tokens])
-
-    return dict(mixture) | {
-        f"{name} {change.__name__}": Corpus(
-            share * corpus.share, {key: partial(recased, build, change) for key, build in corpus.documents.items()}
-        )
-        for name, corpus in mixture.items()
-        for change, share in RECASED.items()
-    }
-
-
-def slim(data: Path, work: Path, share: float, until: int, *, recased: bool) -> None:
+def slim(data: Path, work: Path, share: float, until: int) -> None:
     whole, checkpoint = work / "en-teacher.onnx", work / "en-student.safetensors"
     if not whole.exists():
         shutil.copy(FOLDER / "en.onnx", whole)
@@ -112,8 +92,7 @@ def slim(data: Path, work: Path, share: float, until: int, *, recased: bool) -> 
         sample = islice(train.batches(mixture, pool, replace(state, drawn={})), SAMPLED_STEPS)
         totals = (sum(each.sum() * weight for _, each, weight in losses(network, batch)) for batch in sample)
         train.save(checkpoint, state, pruned(network, totals, share))
-    mixture, pace = (_with_other_cases(mixture), RECASED_PACE) if recased else (mixture, 1.0)
-    train.learn(checkpoint, *train.load(checkpoint), mixture, pool, losses, state.read + until, dropout=0, pace=pace)
+    train.learn(checkpoint, *train.load(checkpoint), mixture, pool, losses, state.read + until, dropout=0)
     shipping.ship("en", data, checkpoint, like=whole)
 
 
@@ -122,10 +101,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder that holds corpora/, lexicons/, kb/ and bulk/")
     parser.add_argument("work", type=Path, help="the folder of the checkpoints")
     parser.add_argument("--share", type=float, required=True, help="of the layers' time that is left")
-    parser.add_argument(
-        "--until", type=int, required=True, help="subwords read in all when the stage ends"
-    )
-    parser.add_argument("--recased", action="store_true", help="read mostly lower case and capitals, at a lower rate")
+    parser.add_argument("--until", type=int, required=True, help="subwords that the student reads")
     options = parser.parse_args()
     train.prepare(options.work)
-    slim(options.data, options.work, options.share, options.until, recased=options.recased)
+    slim(options.data, options.work, options.share, options.until)

@@ -178,11 +178,9 @@ def learn(
     pool: NamePool,
     losses_of: Callable[[Network, Batch], Iterator[tuple[str, Tensor, float]]],
     until: int,
-    *,
     dropout: float = DROPOUT,
-    pace: float = 1.0,
 ) -> None:
-    """`losses_of` gives each task's name, its loss for each word, and its weight. `pace` scales the rates."""
+    """`losses_of` gives each task's name, its loss for each word, and its weight."""
     torch.manual_seed(state.read)
     network = new_network(state, saved).train()
     network.dropout = dropout
@@ -199,7 +197,7 @@ def learn(
         state.read += sum(len(window.subwords) for _, windows in batch for window in windows)
         done, stage = state.read - state.stage_start, until - state.stage_start
         for group in optimiser.param_groups:
-            group["lr"] = pace * group["peak"] * max(min(done / WARM_UP, 1, (1 - done / stage) / FALL), 0)
+            group["lr"] = group["peak"] * max(min(done / WARM_UP, 1, (1 - done / stage) / FALL), 0)
         optimiser.step()
         optimiser.zero_grad()
         _freeze(network, min((FROZEN + 1) * done // stage, FROZEN))

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [
     ROOT / "README.md",
     ROOT / "CONTRIBUTING.md",
-    ROOT / "benchmarks/README.md",
+    *sorted((ROOT / "benchmarks").glob("*.md")),
     *sorted((ROOT / "docs").glob("*.md")),
 ]
 TIMES = re.compile(r" in [\d.]+ s( \([\d,]+ words/s\))?|\d{4}-\d\d-\d\d[T ][\d:]+\S*")

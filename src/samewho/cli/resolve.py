@@ -1,5 +1,7 @@
 """`samewho resolve`."""
 
+import atexit
+import gc
 import shlex
 from collections import Counter
 from contextlib import closing
@@ -110,6 +112,8 @@ def resolve(
         recluster=recluster,
     )
     reader, _ = prepare(found, options)
+    # Or Python would spend half a second on its way out, looking for cycles among all that a run has cached.
+    atexit.register(gc.freeze)
     with closing(Store(store, create=True)) as opened:
         try:
             with ProgressBars() as progress:

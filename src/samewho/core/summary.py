@@ -77,7 +77,8 @@ class Link:
         return (*self.labels, self.gender) if self.gender else self.labels
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+# Never changed, but not frozen: clustering makes millions, and a frozen one takes three times as long to make.
+@dataclass(slots=True, kw_only=True)
 class Summary:
     """One named thing in one document: the chains that share its name, taken together. CROCS's "mention group"."""
 

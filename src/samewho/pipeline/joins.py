@@ -23,9 +23,11 @@ _Question = tuple[list[PackedSample], list[PackedSample]]
 def _find_joins(
     statistics: Shared[Statistics], lean: float, weights: Weights, questions: list[_Question]
 ) -> list[tuple[int, int, float]]:
-    joins = []
+    packed = {_number(sample): sample for sides in questions for side in sides for sample in side}
+    samples, joins = dict(zip(packed, unpack_samples(packed.values()), strict=True)), []
     for shorts, owners in questions:
-        found = find_owners(unpack_samples(shorts), unpack_samples(owners), statistics.value, lean, weights)
+        asking, owning = ([samples[_number(sample)] for sample in side] for side in (shorts, owners))
+        found = find_owners(asking, owning, statistics.value, lean, weights)
         joins += [(_number(shorts[short]), _number(owners[owner]), chance) for short, owner, chance in found]
     return joins
 

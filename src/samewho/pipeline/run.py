@@ -25,6 +25,9 @@ from samewho.pipeline.workers import Runner, Workers
 from samewho.read.inputs import Reader
 from samewho.store import Store
 
+# After so many words, clustering gets new workers, which hold no models. Starting them takes under 1% of such a run.
+_LONG_RUN = 1_000_000
+
 
 def _check(settings: Settings) -> None:
     """Before the store remembers a mistake."""
@@ -69,6 +72,8 @@ def run(
             if recluster:
                 store.remember("recluster", True)
         report = Ingest(store, settings, progress, reader.reading.prefix).run(reader, workers)
+        if isinstance(workers, Workers) and report.words > _LONG_RUN:
+            workers.dismiss()
         if store.unsettled() or not keys_are_current(store):
             update_entities(Stage(store, settings, workers, progress))
     report.seconds = time.perf_counter() - started

@@ -124,8 +124,13 @@ class Workers:
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         self._stack.close()
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        """Ends the processes, with all that they have loaded. More work starts new ones."""
         if self._pool:
             self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+        self._pool = None
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         tasks = iter(tasks)

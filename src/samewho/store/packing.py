@@ -22,7 +22,7 @@ def _fields(value: Summary | Link) -> dict[str, Any]:
 
 
 def _tuples(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+    return {key: tuple(value) if type(value) is list else value for key, value in data.items()}
 
 
 def pack_summary(summary: Summary) -> str:

@@ -210,6 +210,6 @@ def test_pages_answer_while_a_run_writes_and_corrections_wait(site, monkeypatch)
 
 @pytest.mark.parametrize("route", api.ROUTES, ids=lambda route: route.path)
 def test_every_route_is_documented(route):
-    manual = (Path(__file__).parents[2] / "docs" / "explorer.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
     method = "POST" if "POST" in route.methods else "GET"
     assert re.search(f"`{method} {route.path.replace('{id}', 'ID')}`", manual)

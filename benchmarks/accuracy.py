@@ -41,8 +41,9 @@ class Product:
         return sys.exit(done.stderr) if done.returncode else done.stdout
 
     def _write(self, rows):
-        """Neither the order nor the ids give the labels away."""
-        ids = [f"d{n}" for n in random.Random(0).sample(range(len(rows)), len(rows))]
+        """Neither the order nor the ids give the labels away. Ids break ties, so another seed moves a small set's score."""
+        random.Random(0).shuffle(order := list(range(len(rows))))
+        ids = [f"d{n}" for n in sorted(range(len(rows)), key=order.__getitem__)]
         records = ({"id": id, "lang": row["lang"], "text": row["text"]} for id, row in zip(ids, rows, strict=True))
         self.texts.write_text("".join(sorted(json.dumps(record) + "\n" for record in records)), encoding="utf-8")
         return ids

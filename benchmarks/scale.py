@@ -154,7 +154,7 @@ def plot(options):
             panel.set(xlabel="size", ylabel=key)
     panels[0].axline((1e3, 1), (1e4, 10), color="grey", linestyle=":", label="Linear growth")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
-    figure.savefig(Path(__file__).parent.parent / "docs/figures/growth.png", dpi=110)
+    figure.savefig(options.scratch / "growth.png", dpi=110)
     return ()
 
 

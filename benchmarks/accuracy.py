@@ -41,7 +41,7 @@ class Product:
         return sys.exit(done.stderr) if done.returncode else done.stdout
 
     def _write(self, rows):
-        """Neither the order nor the ids give the labels away. Ids break ties, so another seed moves a small set's score."""
+        """Neither the order nor the ids give the labels away. Ids break ties, so the seed is fixed."""
         random.Random(0).shuffle(order := list(range(len(rows))))
         ids = [f"d{n}" for n in sorted(range(len(rows)), key=order.__getitem__)]
         records = ({"id": id, "lang": row["lang"], "text": row["text"]} for id, row in zip(ids, rows, strict=True))

@@ -25,6 +25,10 @@ NEAR = 10
 LOOKING_BACK, SUGGESTED = 128, 0.04
 
 
+def in_blocks(mentions: Mentions) -> list[Indices]:
+    return np.split(np.arange(len(mentions)), range(BLOCK, len(mentions), BLOCK))
+
+
 def neighbours(mentions: Indices, skips: Sequence[int]) -> tuple[Indices, Indices]:
     """Pairs (mention, antecedent) with one of these numbers of mentions between them, sorted by mention."""
     i = np.repeat(mentions, len(skips))
@@ -36,13 +40,13 @@ def plausible_antecedents(mentions: Mentions) -> Iterator[tuple[Indices, Indices
     """The pairs that the ranker scores, sorted by mention, a block at a time. Each mention has a bounded number."""
     count, far = max(len(mentions), 1), _far(mentions)
     more_i, more_j = suggested_antecedents(mentions, SUGGESTED)
-    for block in np.split(np.arange(len(mentions)), range(BLOCK, count, BLOCK)):
+    for block in in_blocks(mentions):
         (i, j), distant = neighbours(block, range(WINDOW)), list(islice(far, len(block)))
         # An "I" may refer to its speaker, even to one who is named after the quotation.
         quoted = block[(mentions.person[block] == 1) & (mentions.speaker[block] >= 0)]
         i = np.concatenate([i, block.repeat(np.fromiter(map(len, distant), np.intp)), quoted])
         j = np.concatenate([j, np.fromiter(chain.from_iterable(distant), np.intp), mentions.speaker[quoted]])
-        kept, more = _plausible(mentions, i, j), np.isin(more_i // BLOCK, block[:1] // BLOCK)
+        kept, more = _plausible(mentions, i, j), np.isin(more_i, block)
         pairs = np.sort(np.concatenate([i[kept] * count + j[kept], more_i[more] * count + more_j[more]]))
         i, j = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
         # A speaker takes no antecedent in their own quotation, or the two could choose each other.

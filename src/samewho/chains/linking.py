@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewho.chains.antecedents import BLOCK, neighbours, plausible_antecedents, suggested_antecedents
+from samewho.chains.antecedents import in_blocks, neighbours, plausible_antecedents, suggested_antecedents
 from samewho.chains.codes import Floats, Indices, code, stack
 from samewho.chains.mentions import Mentions
 from samewho.chains.merging import Linked, merge_best_first
@@ -49,7 +49,7 @@ def link_likely(mentions: Mentions, detector: Network, link: Callable[[Mentions]
 
 def blocks(mentions: Mentions, skips: Sequence[int]) -> Iterator[Pairs]:
     """The pairs with one of these numbers of mentions between them."""
-    for block in np.split(np.arange(len(mentions)), range(BLOCK, len(mentions), BLOCK)):
+    for block in in_blocks(mentions):
         yield Pairs(mentions, *neighbours(block, skips))
 
 

@@ -60,8 +60,10 @@ class TokenArrays:
         self.entity = np.zeros(len(parse) + 1, np.uint32)
         for start, end, label in parse.entities:
             self.entity[start:end] = code(label)
-        usable = use_vectors and parse.vectors and parse.vectors.small.shape[1] == VECTOR_WIDTH and parse.vectors
-        self.has_vectors, self._vectors = bool(usable), usable or ByteRows.zeros(len(parse) + 1, VECTOR_WIDTH)
+        if use_vectors and parse.vectors and parse.vectors.small.shape[1] == VECTOR_WIDTH:
+            self.has_vectors, self._vectors = True, parse.vectors
+        else:
+            self.has_vectors, self._vectors = False, ByteRows.zeros(len(parse) + 1, VECTOR_WIDTH)
         self._counts: dict[tuple[str, ...], NDArray[np.int32]] = {}
 
     def vectors(self, *tokens: Indices) -> SideBySide:

@@ -58,9 +58,6 @@ class Rows:
     codes: Codes
     values: Floats | SideBySide
 
-    def take(self, which: Indices) -> "Rows":
-        return Rows(self.first[which], self.second[which], self.codes[which], self.values.take(which, 0))
-
     @classmethod
     def plain(cls, first: Indices, second: Indices, codes: Codes) -> "Rows":
         return cls(first, second, codes, np.empty((len(first), 0), np.float32))
@@ -106,7 +103,8 @@ class Network:
 
     def chances(self, nodes: Nodes) -> Floats:
         """For a network that answers yes or no."""
-        parts = (nodes.take(np.arange(len(nodes.codes))[part]) for part in _parts(len(nodes.codes)))
+        places = np.arange(len(nodes.codes))
+        parts = (nodes.take(places[part]) for part in _parts(len(places)))
         return np.concatenate([self.choose(part, Rows.yes_or_no(len(part.codes)))[0] for part in parts])
 
     def choose(self, nodes: Nodes, rows: Rows) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """Where a mention begins and ends. The parser's subtree is often wrong, so a network chooses among nearby edges."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
@@ -66,10 +67,10 @@ def edge_rows(mentions: Mentions, which: Indices, *, right: bool) -> tuple[Rows,
     def attachment(token: Indices) -> Indices:
         """Where a token's head lies: the mention's own head, elsewhere in the span, before it or after it."""
         above = tokens.head[token]
-        return np.select([above == head, above < low, above >= high], [0, 1, 2], 3)
+        return np.where(above == head, 0, np.where(above < low, 1, np.where(above >= high, 2, 3)))
 
-    def between(*words: str) -> Indices:
-        counts = tokens.counts(*words)
+    def between(*values: str, column: Literal["word", "pos"] = "word") -> Indices:
+        counts = tokens.counts(column, *values)
         return np.asarray(abs(counts[edge] - counts[core]))
 
     side = np.full(len(first), right)
@@ -91,6 +92,6 @@ def edge_rows(mentions: Mentions, which: Indices, *, right: bool) -> tuple[Rows,
         "commas": mix(parsed, np.minimum(between(","), 3), tokens.word[outer] == code(",")),
         "brackets": mix(side, between("(", ")", "[", "]") % 2, between('"', "“", "”") % 2),
         "conjunctions": mix(parsed, np.minimum(between("and", "or", "y", "e", "o"), 2), mentions.form[n]),
-        "verbs": mix(parsed, np.minimum(between("VERB"), 2)),
+        "verbs": mix(parsed, np.minimum(between("VERB", column="pos"), 2)),
     }
     return Rows(first, first, stack(features), tokens.vectors(inner, outer)), edge

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,12 +70,13 @@ class TokenArrays:
     def vectors(self, *tokens: Indices) -> SideBySide:
         return SideBySide(self._vectors, np.column_stack(tokens))
 
-    def counts(self, *wanted: str) -> NDArray[np.int32]:
-        """How many tokens before each are one of these words, or of this part of speech."""
-        if wanted not in self._counts:
-            found = ((self.pos if wanted[0].isupper() else self.word) == encode(wanted)[:, None]).any(0)
-            self._counts[wanted] = found.cumsum(dtype=np.int32) - found
-        return self._counts[wanted]
+    def counts(self, column: Literal["word", "pos"], *wanted: str) -> NDArray[np.int32]:
+        """How many tokens before each have one of these values."""
+        key = column, *wanted
+        if key not in self._counts:
+            found = (getattr(self, column) == encode(wanted)[:, None]).any(0)
+            self._counts[key] = found.cumsum(dtype=np.int32) - found
+        return self._counts[key]
 
 
 class Mentions:
@@ -134,6 +136,12 @@ class Mentions:
         places[which] = np.arange(len(which))
         some.nodes, some.speaker, some.settled = self.nodes.take(which), places[some.speaker], places[some.settled]
         return some
+
+    def drop_features(self) -> None:
+        """Keeps only the arrays that describe a chain once it is linked."""
+        arrays = [name for name, value in vars(self).items() if isinstance(value, np.ndarray | Nodes | TokenArrays)]
+        for name in {*arrays} - {"subject", "governor"}:
+            delattr(self, name)
 
     @cached_property
     def texts(self) -> NDArray[np.object_]:

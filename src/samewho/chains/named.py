@@ -61,7 +61,7 @@ class NamedChains:
         return Chain(
             number=number,
             start=start,
-            names=dict(Counter(self._spelling(name) for _, name in named)),
+            names=dict(Counter(traits[n].name for n, _ in named)),
             type="ORG" if team else kind,
             team=team,
             disputed=len({traits[n].type for n, _ in named} - {None}) > 1,

@@ -1,8 +1,8 @@
 """A parse in, its mentions and chains out."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -15,12 +15,17 @@ from samewho.chains.named import NamedChains, name_within
 from samewho.chains.schemes import Scheme
 from samewho.chains.speakers import speech_of
 from samewho.core import Mention, Span
+from samewho.core.memory import release_memory
 from samewho.core.speech import Speech
 from samewho.core.summary import Chain
 from samewho.language.candidates import Candidate, find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
 from samewho.language.proper_names import ProperName
+
+
+# So many tokens have features of some tens of megabytes.
+_LONG = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +69,10 @@ def resolve_chains(
     if given is None:
         which = spans.worth_reporting(mentions, linked.chains)
         edges = spans.choose_edges(mentions, which, model.edges)
-        if once:
+        if once and len(parse) > _LONG:
             parse.pointers = parse.vectors = None
-            del mentions.nodes, mentions.tokens
+            mentions.drop_features()
+            release_memory()
         return _report(mentions, linked, spans.settle(mentions, linked.chains, which, *edges), {})
     own = {n: given[origin] for n, origin in enumerate(origins)}
     resolved = _report(mentions, linked, {n: (c.start, c.end) for n, c in enumerate(candidates)}, own)
@@ -78,13 +84,10 @@ def resolve_chains(
 
 def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], given: Mapping[int, Mention]) -> Resolved:
     parse = mentions.parse
-    members: dict[int, list[int]] = defaultdict(list)
-    for n in settled:
-        members[linked.chains[n]].append(n)
     named, found, reported = NamedChains(mentions, settled), [], []
     names: dict[ProperName, Chain] = {}
     of_candidate: dict[Candidate, Mention] = {}
-    for number, group in enumerate(members.values()):
+    for number, group in enumerate(_by_chain(settled, linked.chains)):
         offsets = {n: (given[n].start, given[n].end) if given else _offsets(mentions, n, settled[n]) for n in group}
         chain = named.chain(number, min(offsets.values())[0], group)
         found += [chain] if chain else []
@@ -99,7 +102,7 @@ def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], giv
                 end=end,
                 kind="nominal" if candidate.name and not name else candidate.kind,
                 type=(given[n].type if given else None) or kind,
-                name_span=(max(parse.starts[name.start], start), min(parse.ends[name.end - 1], end)) if name else None,
+                name_span=(max(start, parse.starts[name.start]), min(end, parse.ends[name.end - 1])) if name else None,
                 chain=number,
                 antecedent=offsets.get(antecedent),
                 chance=chance if antecedent in offsets else None,
@@ -109,17 +112,23 @@ def _report(mentions: Mentions, linked: Linked, settled: Mapping[int, Span], giv
             if name and chain:
                 names[name] = chain
     if not given:
-        taken = {(mention.start, mention.end) for mention in reported}
-        inner = [
-            each for each in inner_names(parse, names) if (parse.starts[each[0]], parse.ends[each[1] - 1]) not in taken
-        ]
-        for number, (first, last, like) in enumerate(inner, len(members)):
-            start, end = span = parse.starts[first], parse.ends[last - 1]
+        inner = {(parse.starts[each[0]], parse.ends[each[1] - 1]): each for each in inner_names(parse, names)}
+        for mention in reported:
+            inner.pop((mention.start, mention.end), None)
+        for number, (span, (first, last, like)) in enumerate(inner.items(), reported[-1].chain + 1 if reported else 0):
+            start, end = span
             reported.append(Mention(start=start, end=end, kind="name", type=like.type, name_span=span, chain=number))
             own, at = {parse.text(first, last): 1}, (parse.sentences[first],)
             found.append(Chain(number=number, start=start, names=own, type=like.type, team=like.team, sentences=at))
     reported.sort(key=lambda mention: (mention.start, -mention.end))
     return Resolved(reported, found, speech_of(parse, mentions.quotes, of_candidate))
+
+
+def _by_chain(which: Iterable[int], chains: Sequence[int]) -> Iterator[list[int]]:
+    """The mentions of each chain, with the chains in the order in which they begin."""
+    firsts: dict[int, int] = {}
+    ordered = sorted(which, key=lambda n: firsts.setdefault(chains[n], len(firsts)))
+    return (list(group) for _, group in groupby(ordered, chains.__getitem__))
 
 
 def _offsets(mentions: Mentions, n: int, span: Span) -> Span:

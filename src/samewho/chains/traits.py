@@ -102,10 +102,11 @@ def _phrase(parse: Parse, candidate: Candidate, names: "_NameTraits") -> Traits:
             kind, gender = named_kind, gender or named_gender
     form = "name" if candidate.named else "possessed" if possessor else determiner or "bare"
     base = range(*candidate.core) if candidate.named else [t for t in content if t < head] + [*range(*candidate.core)]
+    text, short = " ".join(lower[start:end]), " ".join([lower[t] for t in base])
     return Traits(
         form="coordinated" if candidate.coordinated else form,
-        text=" ".join(lower[start:end]),
-        base=" ".join([lower[t] for t in base]),
+        text=text,
+        base=text if short == text else short,
         name=name,
         noun=meaning,
         words=(meaning.lemma, *[lower[t] for t in content if t != head]),

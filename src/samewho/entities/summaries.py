@@ -54,6 +54,8 @@ class _NamedThing:
 
     @property
     def type(self) -> EntityType:
+        if len(self.chains) == 1:
+            return self.chains[0].type
         votes: Counter[EntityType] = Counter()
         for chain in self.chains:
             votes[chain.type] += sum(chain.names.values())
@@ -61,8 +63,8 @@ class _NamedThing:
 
     @property
     def gender(self) -> Gender | None:
-        votes = Counter(chain.gender for chain in self.chains if chain.gender)
-        return votes.most_common(1)[0][0] if votes else None
+        votes = [chain.gender for chain in self.chains if chain.gender]
+        return max(dict.fromkeys(votes), key=votes.count, default=None)
 
     @property
     def uses(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,10 +80,12 @@ def tree(scores: Floats, opens: Flags) -> Indices:
     Each token takes its best head. Then, while there is a cycle, the token in one that loses least is hung elsewhere.
     """
     places, own = np.arange(len(scores)), scores.diagonal().copy()
-    scores = np.where(places[:, None] == places, _NEVER, scores)
+    scores = scores.copy()
+    np.fill_diagonal(scores, _NEVER)
     heads: Indices = scores.argmax(1)
-    for sentence in np.split(places, np.flatnonzero(opens)[1:]):
-        root = sentence[(own[sentence] - scores[sentence, heads[sentence]]).argmax()]
+    as_root = own - scores[places, heads]
+    for start, end in pairwise([0, *np.flatnonzero(opens)[1:].tolist(), len(scores)]):
+        root = start + as_root[start:end].argmax()
         heads[root] = root
     while True:
         top = heads

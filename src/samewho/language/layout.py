@@ -46,6 +46,8 @@ _IRREGULAR = re.compile(
     |(?P<quote>``|'')""",
     re.VERBOSE,
 )
+# Most paragraphs have nothing irregular, and this tells so in a tenth of the time.
+_REGULAR = re.compile(rf"(?!.*'')(?:[!\"$-)+-Za-z¡-¬À-ÿ–—‘-”€]{{1,{LONGEST_WORD - 1}}}+(?: |\Z))*+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +146,7 @@ def _tidy(raw: str, origin: int, paragraph: int) -> Piece:
     parts: list[str] = []
     cuts, origins = [0], [origin]
     done = length = 0
-    for match in _IRREGULAR.finditer(raw):
+    for match in () if _REGULAR.fullmatch(raw) else _IRREGULAR.finditer(raw):
         kept = raw[done : match.start()]
         spaced = (kept or (parts[-1] if parts else " ")).endswith(" ")
         if match.lastgroup == "accented":

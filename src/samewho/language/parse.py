@@ -71,7 +71,7 @@ class Parse:
     def __len__(self) -> int:
         return len(self.words)
 
-    @property
+    @cached_property
     def lexicon(self) -> Lexicon:
         return LEXICONS[self.lang]
 

@@ -1,5 +1,6 @@
 """What the encoder reads: windows of subwords, each with the case of its word and the space before it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -50,21 +51,25 @@ class Subwords:
         """In the case that the vocabulary knows best, so that "MADRID" and "madrid" are read as "Madrid" is."""
         space = " " if spaced or word[0].isalnum() else ""
         forms = dict.fromkeys([word] if word.istitle() else [word, word.lower(), word.capitalize()])
-        ways: list[list[int]] = [self.tokenizer.encode(space + form, add_special_tokens=False).ids for form in forms]
+        ways: list[list[int]] = []
+        for form in forms:
+            ways.append(self.tokenizer.encode(space + form, add_special_tokens=False).ids)
+            if len(ways[-1]) == 1:
+                break
         return min(ways, key=len)[:MOST_SUBWORDS] or [self._unknown]
 
     def windows(self, words: Sequence[str], gaps: Sequence[Gap]) -> Iterator[Window]:
         """Each word is in one window. They are of about one length, and end where a sentence seems to."""
-        parts = [self.of_word(word, gap != Gap.NOTHING) for word, gap in zip(words, gaps, strict=True)]
+        parts = [*map(self.of_word, words, map(bool, gaps))]
         before = np.cumsum([0, *map(len, parts)])
         start = 0
         while start < len(words):
             end = _window_end(words, gaps, before, start)
             firsts = before[start:end] - before[start] + 1
             lengths = np.diff(before[start : end + 1])
-            cases = np.array([case_of(word) for word in words[start:end]])
+            cases = np.fromiter(map(case_of, words[start:end]), np.int64)
             shapes = np.concatenate([[SHAPES - 1], np.repeat(cases + CASES * len(Gap), lengths), [SHAPES - 1]])
-            shapes[firsts] = cases + CASES * np.array(gaps[start:end])
+            shapes[firsts] = cases + CASES * np.fromiter(gaps[start:end], np.int64)
             subwords = np.array([self._opening, *chain.from_iterable(parts[start:end]), self._closing])
             yield Window(subwords, shapes, firsts, firsts + lengths - 1)
             start = end
@@ -78,7 +83,7 @@ def _window_end(words: Sequence[str], gaps: Sequence[Gap], before: NDArray[np.in
     wanted = before[start] + (room if left > 1.6 * room else left / 2)
     earliest, latest = np.searchsorted(before, [before[start] + room // 3, before[start] + room], "right")
 
-    def cost(end: int) -> float:
+    def cost(end: int, distance: float) -> float:
         if gaps[end] == Gap.PARAGRAPH:
             awkward = 0.0
         elif gaps[end] == Gap.NOTHING:
@@ -89,6 +94,12 @@ def _window_end(words: Sequence[str], gaps: Sequence[Gap], before: NDArray[np.in
             awkward = 2.0
         else:
             awkward = 3.0 if words[end - 1].islower() or words[end].islower() else 3.5
-        return float(awkward * room + abs(before[end] - wanted))
+        return awkward * room + distance
 
-    return min(range(earliest, latest), key=cost)
+    # No end costs less than its distance, so the search goes outward, and soon stops.
+    distances, best = abs(before[earliest:latest] - wanted).tolist(), (math.inf, 0)
+    for distance, end in sorted(zip(distances, range(earliest, latest), strict=True)):
+        if distance > best[0]:
+            break
+        best = min(best, (cost(end, distance), end))
+    return best[1]

@@ -15,7 +15,8 @@ from samewho.language.header_fields import Field, Line, header_at, lines_of, wit
 # A text is an e-mail if a header begins within so many lines. Further down it may be an exhibit in another's words.
 _PREAMBLE = 5
 _LONGEST_ATTRIBUTION = 300
-_CUE = re.compile(r"(?:[\r\n]|\A)[ \t*]*(?:>|(?:from|to|de|para)\** ?:)|(?:wrote|escribió):", re.IGNORECASE)
+_CUE = re.compile(r"[\r\n][ \t*]*(?:>|(?i:from|to|de|para)\** ?:)")
+_WROTE_CUE = re.compile(r":(?i:(?<=wrote:)|(?<=escribió:))")
 _SEPARATOR = re.compile(r"[-_=]{3}|.*(?:forwarded message|mensaje reenviado):$", re.IGNORECASE)
 _WROTE = re.compile(r"\s(?:wrote|writes|escribió) ?:$")
 _DATED = re.compile(r"(?:On|El)\s")
@@ -55,7 +56,7 @@ class Thread:
 
 def find_thread(text: str) -> Thread:
     thread = Thread()
-    if not _CUE.search(text):
+    if not (_CUE.search("\n" + text) or _WROTE_CUE.search(text)):
         return thread
     lines, text = lines_of(text), without_marks(text)
     # The message that lines belong to, at each depth of quotation. It is empty while the text is not known for mail.

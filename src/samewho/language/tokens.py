@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -67,22 +68,21 @@ def tokenize(text: str, lang: Lang) -> Tokens:
     tokens, paragraph = Tokens(), -1
     for piece in pieces(text, LEXICONS[lang]):
         found = list(_TOKEN[lang].finditer(piece.text))
-        starts = piece.locate(np.array([match.start() for match in found])).tolist()
-        ends = piece.locate(np.array([match.end() for match in found]), ends=True).tolist()
+        starts = piece.locate(np.fromiter(map(re.Match.start, found), np.intp)).tolist()
+        ends = piece.locate(np.fromiter(map(re.Match.end, found), np.intp), ends=True).tolist()
         if tokens.words and len(tokens.words[-1]) == 2 and tokens.words[-1].isupper():
             tokens.after_initials.append(len(tokens.words))
         tokens.gaps.append(Gap.SPACE if piece.paragraph == paragraph else Gap.PARAGRAPH)
         tokens.gaps += [_gap(text[end:start]) for end, start in zip(ends, starts[1:], strict=False)]
-        tokens.words += [sys.intern(match.group()) for match in found]
+        tokens.words += map(sys.intern, map(re.Match.group, found))
         tokens.starts.extend(starts)
         tokens.ends.extend(ends)
         paragraph = piece.paragraph
     return tokens
 
 
+@lru_cache(maxsize=256)
 def _gap(between: str) -> Gap:
-    if between == " ":
-        return Gap.SPACE
     if _LINE_BREAK.search(between):
         return Gap.LINE
     if "\t" in between or "   " in between:

@@ -28,9 +28,9 @@ class Noun:
 
 
 @cache
-def _synsets() -> tuple[list[int], list[int], list[int]]:
+def _synsets() -> tuple[memoryview, memoryview, memoryview]:
     with (_DATA / "synsets.npz").open("rb") as stream, np.load(stream) as arrays:
-        return arrays["hypernym"].tolist(), arrays["supersense"].tolist(), arrays["class"].tolist()
+        return arrays["hypernym"].data, arrays["supersense"].data, arrays["class"].data
 
 
 def data_lines(name: str) -> list[str]:

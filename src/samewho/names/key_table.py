@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samewho.names.blocking import Keys, hashed, keys
+from samewho.names.blocking import Keys, anchors_and_offers, hashed
+from samewho.names.comparison import read
 
 _NAMES_AT_A_TIME = 500
 
@@ -71,5 +72,12 @@ class KeyTable:
 
 def candidate_pairs(names: Iterable[str]) -> Iterator[tuple[int, int]]:
     """The positions of every two names that may match, of whatever type: in order, and with the lower first."""
-    filed, lookups = key_lists(map(keys, names))
-    return ((a, b) for a, found in enumerate(KeyTable(filed).candidates(lookups)) for b in found if b > a)
+    anchors, offers = KeyLists.empty(), KeyLists.empty()
+    for name in names:
+        own, offered = anchors_and_offers(read(name), None)
+        anchors.add(set(own))
+        offers.add(set(offered))
+    count, pairs = len(anchors.counts), array("q")
+    for a, found in enumerate(KeyTable(anchors).candidates(offers)):
+        pairs.extend(min(a, b) * count + max(a, b) for b in found if b != a)
+    return (divmod(int(pair), count) for pair in np.unique(pairs))

@@ -14,7 +14,7 @@ from samewho.store.clusters import NAME_SHARES
 from samewho.store.names import Relation, StoredName
 
 _NAMES_A_TASK = 1000
-_PAIRS_A_TASK = 20_000
+_PAIRS_A_TASK = 5000
 _ROWS_AT_A_TIME = 20_000
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from samewho.core import InputError, Report, Settings
+from samewho.core.memory import release_memory
 from samewho.knowledge import check_knowledge
 from samewho.pipeline.analysis import load_models
 from samewho.pipeline.clustering import update_entities
@@ -74,6 +75,7 @@ def run(
         report = Ingest(store, settings, progress, reader.reading.prefix).run(reader, workers)
         if isinstance(workers, Workers) and report.words > _LONG_RUN:
             workers.dismiss()
+        release_memory()
         if store.unsettled() or not keys_are_current(store):
             update_entities(Stage(store, settings, workers, progress))
     report.seconds = time.perf_counter() - started

@@ -1,0 +1,10 @@
+"""Gives freed memory back to the system."""
+
+import ctypes
+import sys
+
+
+def release_memory() -> None:
+    """glibc keeps what arrays have freed, and Python's small objects cannot use it. Other allocators need no help."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

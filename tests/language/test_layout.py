@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samewho
+from samewho.language import layout
 from samewho.language.identify import identify
 from samewho.language.layout import LONGEST_PIECE, pieces
 from samewho.lexicon import LEXICONS
@@ -14,6 +15,11 @@ from samewho.lexicon import LEXICONS
 def names(text):
     document = samewho.resolve(text).documents[0]
     return [text[slice(*m.name_span)] for m in document.mentions if m.name_span]
+
+
+@given(st.lists(st.sampled_from([*"a1 .\t\xa0\xad\u0301\ufb01*_[]()`'#ñ“", "x" * 49]) | st.characters()).map("".join))
+def test_a_text_that_is_taken_for_regular_has_nothing_to_tidy(text):
+    assert not (layout._REGULAR.fullmatch(text) and layout._IRREGULAR.search(text))
 
 
 @given(st.text(st.sampled_from("ab AB.\n\r\t\xa0\xad\u0301*_[]()`'#é🚢"), max_size=60))

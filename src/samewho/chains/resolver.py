@@ -15,17 +15,13 @@ from samewho.chains.named import NamedChains, name_within
 from samewho.chains.schemes import Scheme
 from samewho.chains.speakers import speech_of
 from samewho.core import Mention, Span
-from samewho.core.memory import release_memory
+from samewho.core.memory import LONG_DOCUMENT, release_memory
 from samewho.core.speech import Speech
 from samewho.core.summary import Chain
 from samewho.language.candidates import Candidate, find_candidates
 from samewho.language.given import given_candidates
 from samewho.language.parse import Parse
 from samewho.language.proper_names import ProperName
-
-
-# So many tokens have features of some tens of megabytes.
-_LONG = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +65,7 @@ def resolve_chains(
     if given is None:
         which = spans.worth_reporting(mentions, linked.chains)
         edges = spans.choose_edges(mentions, which, model.edges)
-        if once and len(parse) > _LONG:
+        if once and len(parse) > LONG_DOCUMENT:
             parse.pointers = parse.vectors = None
             mentions.drop_features()
             release_memory()

@@ -23,7 +23,7 @@ from samewho.names.things import CLIPPED, foreign_acronym, is_a_chamber
 from samewho.names.words import END, MAX_WORDS, SHORTEST_LONE_SLIP, NameWord
 
 # Stored keys must be rebuilt when this changes.
-KEYS_VERSION = 7
+KEYS_VERSION = 8
 # A long name offers the pairs among this many of its words.
 _PAIRED = 6
 _LONGEST_SLIP = 20
@@ -233,5 +233,6 @@ def keys(name: str, type: str | None = None, aliases: Aliases | None = None) -> 
 
 
 def hashed(keys: Iterable[str]) -> list[int]:
-    """Two keys that share a number only bring one more candidate."""
-    return [zlib.crc32(data) << 15 | zlib.adler32(data) % 32749 for data in map(str.encode, keys)]
+    """An anchor and its offer differ in the last bit alone. Keys that share a number only bring one more candidate."""
+    parts = ((key[0] == "o", key[2:].encode()) for key in keys)
+    return [zlib.crc32(data) << 15 | zlib.adler32(data) % 16381 << 1 | is_offer for is_offer, data in parts]

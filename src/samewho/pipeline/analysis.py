@@ -10,6 +10,7 @@ from samewho.chains.models import ChainModel
 from samewho.chains.resolver import Resolved, resolve_chains
 from samewho.core import Analysis, Document, Lang, Mention, ModelError, Settings, Span
 from samewho.core.given_names import given_names
+from samewho.core.memory import LONG_DOCUMENT, release_memory
 from samewho.core.summary import Context, Link, Summary
 from samewho.entities.scanned import ocr_pages, summarise_scanned
 from samewho.entities.summaries import summarise, with_countries, with_labels
@@ -104,6 +105,8 @@ class Analyser:
             summaries = summarise_scanned(document, lang, resolved.chains)
         else:
             summaries = summarise(document.id, lang, resolved.chains)
+        if sum(map(len, terms)) > LONG_DOCUMENT:
+            release_memory()
         summaries = with_labels(summaries, resolved.mentions, labels)
         if nameless:
             summaries = sorted([*summaries, *nameless], key=lambda summary: (summary.start, summary.name))

@@ -1,13 +1,14 @@
 """Keeps the store's graph of names current: which are variants of one another, and which are short for which."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from samewho.core.batches import batched
 from samewho.entities.blocking import relate
-from samewho.names import KEYS_VERSION, Keys, keys, normal_form, shares_in_corpus
-from samewho.names.key_table import KeyLists, KeyTable, key_lists
+from samewho.names import KEYS_VERSION, keys, normal_form, shares_in_corpus
+from samewho.names.key_table import KeyLists, KeyTable
 from samewho.pipeline.workers import Runner
 from samewho.store import Store
 from samewho.store.clusters import NAME_SHARES
@@ -18,22 +19,20 @@ _PAIRS_A_TASK = 5000
 _ROWS_AT_A_TIME = 20_000
 
 
-def _keys_of(name: StoredName) -> Keys:
+def _keys_of(name: StoredName) -> set[str]:
     # Without a type a name has the keys of every type that it could be, since the tagger's may be wrong.
-    a, b = (keys(name.spelling, type) for type in (None, name.type))
-    return Keys(tuple({*a.filed, *b.filed}), tuple({*a.lookup, *b.lookup}))
+    return {*keys(name.spelling).filed, *keys(name.spelling, name.type).filed}
 
 
-def _keys(names: Sequence[StoredName]) -> tuple[KeyLists, KeyLists]:
-    return key_lists(map(_keys_of, names))
+def _keys(names: Sequence[StoredName]) -> KeyLists:
+    return KeyLists.of(map(_keys_of, names))
 
 
-def _keyed(workers: Runner, names: Sequence[StoredName]) -> tuple[KeyTable, KeyLists]:
-    filed, lookups = KeyLists.empty(), KeyLists.empty()
-    for more_filed, more_lookups in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)):
-        filed.extend(more_filed)
-        lookups.extend(more_lookups)
-    return KeyTable(filed), lookups
+def _keyed(workers: Runner, names: Sequence[StoredName]) -> KeyTable:
+    filed = KeyLists.of([])
+    for more in workers.map(_keys, batched(names, lambda _: 1, _NAMES_A_TASK)):
+        filed.extend(more)
+    return KeyTable(filed)
 
 
 def _links(task: Sequence[tuple[StoredName, list[StoredName]]]) -> list[tuple[int, int, Relation]]:
@@ -66,12 +65,13 @@ def update_links(store: Store, workers: Runner, pending: Sequence[int]) -> None:
     changes = store.names.refresh(pending)
     old, new = [name for name, _ in changes if name], [name for _, name in changes if name]
     store.names.unlink([name.number for name in old])
-    store.names.unfile(_rows(_keyed(workers, old)[0], old))
-    (table, lookups), any_stored = _keyed(workers, new), store.names.any_filed()
+    store.names.unfile(_rows(_keyed(workers, old), old))
+    table = _keyed(workers, new)
+    stored = map(store.names.filed_under, table.filed.lookups()) if store.names.any_filed() else repeat([])
     # The new names meet each other in the table, since a query for each would be slower.
     candidates = (
-        (name, [new[n] for n in found if n < place] + (store.names.filed_under(lookup) if any_stored else []))
-        for place, (name, lookup, found) in enumerate(zip(new, lookups.each(), table.candidates(lookups), strict=True))
+        (name, [new[n] for n in found if n < place] + earlier)
+        for place, (name, found, earlier) in enumerate(zip(new, table.candidates(), stored, strict=False))
     )
     for links in workers.map(_links, batched(candidates, lambda item: len(item[1]), _PAIRS_A_TASK)):
         store.names.link(links)

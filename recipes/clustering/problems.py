@@ -19,6 +19,8 @@ ENTITY_SETS = ("meantime-en", "meantime-es", "ecbplus", "gum", "wned-wiki", "lgl
 NAMESAKE_SETS = {"john-smith": (0.7, 0.5), "weps1": (1.5, 1.0), "weps2": (0.5, 1.5)}
 # Unlabelled news, of which every nth article is used.
 NEWS = {"bbc2225": 3, "es_cess_esp": 1, "ntrex_en_es_parallel": 1}
+# One draw makes only some twenty sets of namesakes in an archive, too few for weights that hold from seed to seed.
+_DRAWS = 10
 # A found mention bears a gold mention's label if they overlap by more than this.
 _LEAST_OVERLAP = 0.3
 
@@ -109,12 +111,12 @@ def _renamed(archives: Sequence[Sequence[Analysis]]) -> dict[str, Share]:
         varied = pseudonames.lengthened(pseudonames.shortened(members, 0.5, chance), labels, chance)
         short.append(Problem(varied, labels, statistics))
         mixed = pseudonames.lengthened(pseudonames.colliding(members, labels, chance), labels, chance)
-        people = [
-            label if member.summary.type == "PER" else pseudonames.UNKNOWN
-            for member, label in zip(mixed, labels, strict=True)
-        ]
-        colliding.append(Problem(mixed, people, statistics))
         clipped.append(Problem([pseudonames.clipped(member) for member in mixed], labels, statistics))
+        people = [member for member in members if member.summary.type == "PER"]
+        own = pseudonames.by_full_name(people)
+        for _ in range(_DRAWS):
+            drawn = pseudonames.lengthened(pseudonames.colliding(people, own, chance), own, chance)
+            colliding.append(Problem(drawn, own, statistics))
     return {
         "news with short forms": Share(short, pairs=0.5, merges=3, owners=3),
         "news with namesakes": Share(colliding, pairs=1, merges=1.5, owners=0.5),

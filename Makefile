@@ -72,35 +72,12 @@ $(WORK)/clustering: $(WORK)/slim $(WORK)/chains-es
 	$(RECIPE).clustering "$(DATA)" $(WORK)/analyses
 	touch $@
 
-# Takes hours. Each script also runs by itself.
+# Takes hours, and the same command resumes. Each script also runs by itself.
 SCRATCH ?= bench
-ACROSS := john-smith weps1 weps2 meantime-en meantime-es ecbplus gum wned-wiki lgl
-BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks
 bench: $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the data that benchmarks/README.md lists: make bench DATA=FOLDER))
 	$(BIN)/python -m pip install --quiet --group bench
-	mkdir -p "$(SCRATCH)"
-	$(BENCH)/scale.py "$(DATA)" "$(SCRATCH)"
-	$(BENCH)/accuracy.py "$(DATA)" speed mixed
-	$(BENCH)/accuracy.py "$(DATA)"
-	$(BENCH)/accuracy.py "$(DATA)" $(ACROSS) --flags '--entities crocs'
-	rm -f "$(SCRATCH)/kb.index"
-	$(BIN)/samewho kb build "$(DATA)/kb/entities.jsonl.gz" -o "$(SCRATCH)/kb.index"
-	$(BENCH)/accuracy.py "$(DATA)" mixed $(ACROSS) --flags '--kb "$(SCRATCH)/kb.index"'
-	$(BENCH)/entities.py "$(DATA)" "$(SCRATCH)/analyses"
-	$(BENCH)/crocs.py "$(DATA)" --kb "$(SCRATCH)/kb.index" --seeds 10 --names 15
-	$(BENCH)/growth.py "$(DATA)" --store "$(SCRATCH)/reuters.db"
-	$(BENCH)/explorer.py "$(SCRATCH)/reuters.db" --adding "$(SCRATCH)/bbc2225-2.jsonl"
-	$(BENCH)/questions.py "$(DATA)" "$(SCRATCH)/reuters.db"
-	$(BENCH)/knowledge_accuracy.py "$(DATA)" "$(SCRATCH)/kb.index" "$(SCRATCH)/analyses"
-	$(BENCH)/knowledge_speed.py "$(DATA)" "$(SCRATCH)/analyses"
-	for name in encoder chains skipcor names names_index names_replicancia scorer_agreement quotations chunks link regions \
-		speed kills; do \
-		$(BENCH)/$$name.py "$(DATA)" || exit; done
-	$(BENCH)/scoring_speed.py
-	$(BENCH)/limits.py "$(DATA)"
-	$(BENCH)/mailbox_growth.py "$(DATA)" "$(SCRATCH)"
-	$(BENCH)/scans.py "$(DATA)" "$(SCRATCH)/scans"
+	$(BIN)/python benchmarks/everything.py "$(DATA)" "$(SCRATCH)"
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,7 @@
-"""Speed and memory of knowledge bases, in CPU time: `python benchmarks/knowledge_speed.py DATA SCRATCH`.
+"""Speed and memory of knowledge bases, in CPU time: `python benchmarks/knowledge_speed.py DATA SCRATCH [INDEX]`.
 
-SCRATCH is the folder of knowledge_accuracy.py, whose analysed documents are linked here.
+SCRATCH is the folder of knowledge_accuracy.py, whose analysed documents are linked here. INDEX keeps the index that
+this builds.
 """
 
 import bz2
@@ -8,6 +9,7 @@ import gzip
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,7 +30,9 @@ def build(label, source, output):
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     seconds, size = usage.ru_utime + usage.ru_stime, output.stat().st_size / 1e6
-    print(f"build {label}: {seconds:.1f} s, peak {usage.ru_maxrss / 1024:.0f} MB, index {size:.1f} MB", flush=True)
+    print(
+        f"build {label}: {seconds:.1f} s, peak {usage.ru_maxrss * 1024 / 1e6:.0f} MB, index {size:.1f} MB", flush=True
+    )
     return seconds
 
 
@@ -71,7 +75,7 @@ def linking(contexts, specs):
         print(f"  link {count:,} summaries, {state}: {1e6 * (time.process_time() - start) / count:.0f} µs each")
 
 
-def main(data, scratch):
+def main(data, scratch, kept=None):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         builds(data, folder)
@@ -83,6 +87,8 @@ def main(data, scratch):
         print(f"build the gazetteer: {time.process_time() - start:.1f} s")
         linking(contexts, [])
         linking(contexts, [str(folder / "kb.db")])
+        if kept:
+            shutil.copy(folder / "kb.db", kept)
 
 
 if __name__ == "__main__":

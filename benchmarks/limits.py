@@ -43,7 +43,7 @@ def measure(text: str) -> str:
         process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
     failure = ", FAILED" if status else ""
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1000:.0f} MB{failure}"
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss * 1024 / 1e6:.0f} MB{failure}"
 
 
 if __name__ == "__main__":

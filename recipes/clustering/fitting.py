@@ -35,7 +35,7 @@ _LIMITS: dict[str, Limits] = {
     **dict.fromkeys(("given name", "person's ambiguity", "common person's name"), (None, 0)),
 }
 _OWN_LIMITS: dict[str, dict[str, Limits]] = {
-    # Most people in the news are leaders or players. Left free, this doubles the false merges in `regions.py`.
+    # Most people in the news are leaders or players. Left free, this triples English false merges in `regions.py`.
     "pairs": {"same field": (0, 0.1)},
     "namesakes": dict.fromkeys(("near centroids", "document centroids"), (0, None)),
     "owners": {"same document": (0, None)},

@@ -16,7 +16,7 @@ def test_the_size_of_the_parts_changes_no_mention(lang, stories, monkeypatch):
         return [(m.start, m.end, m.chain, m.antecedent) for m in found]
 
     whole = mentions()
-    for size in ("antecedents.BLOCK", "network._AT_A_TIME", "spans._AT_A_TIME"):
+    for size in ("antecedents.BLOCK", "network._AT_A_TIME", "spans._AT_A_TIME", "resolver.LONG_DOCUMENT"):
         monkeypatch.setattr(f"samewho.chains.{size}", 17)
     assert mentions(once=True) == whole
     assert len(whole) > 100

@@ -46,7 +46,7 @@ _IRREGULAR = re.compile(
     |(?P<quote>``|'')""",
     re.VERBOSE,
 )
-# Most paragraphs have nothing irregular, and this tells so in a tenth of the time.
+# Most paragraphs have nothing irregular, and this tells so more quickly.
 _REGULAR = re.compile(rf"(?!.*'')(?:[!\"$-)+-Za-z¡-¬À-ÿ–—‘-”€]{{1,{LONGEST_WORD - 1}}}+(?: |\Z))*+")
 
 

@@ -72,11 +72,13 @@ $(WORK)/clustering: $(WORK)/slim $(WORK)/chains-es
 	$(RECIPE).clustering "$(DATA)" $(WORK)/analyses
 	touch $@
 
-# Takes hours, and the same command resumes. Each script also runs by itself.
+# Takes hours, and the same command resumes. Each script also runs by itself. The source is compiled as pip compiles a
+# wheel, or under PYTHONDONTWRITEBYTECODE each timed command would do that again.
 SCRATCH ?= bench
 bench: $(VENV)/developing
 	$(if $(DATA),,$(error Give the folder of the data that benchmarks/README.md lists: make bench DATA=FOLDER))
 	$(BIN)/python -m pip install --quiet --group bench
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/everything.py "$(DATA)" "$(SCRATCH)"
 
 $(VENV)/installed: pyproject.toml

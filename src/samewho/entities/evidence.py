@@ -72,6 +72,7 @@ def _match(s: Summary) -> tuple[str, float]:
     return (s.link.id, s.link.confidence) if s.link else s.guess or ("", 0.0)
 
 
+@np.errstate(invalid="ignore")  # as on `Vectors.cosines`
 def _share_a_job(summaries: Sequence[Summary], rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
     found = [jobs(summary) for summary in summaries]
     places = {job: n for n, job in enumerate(set[int]().union(*found))}

@@ -109,6 +109,8 @@ class Vectors:
         self._holders = holders[holders > 1]
         self._first_columns = (term[starts[holders > 1]] >> HASH_BITS).searchsorted(np.arange(len(VIEWS) + 1)).tolist()
 
+    # OpenBLAS's AVX-512 kernel for narrow matrices can flag stale values in lanes that it then discards.
+    @np.errstate(invalid="ignore")
     def cosines(self, rows: Items, columns: Items) -> Matrix:
         """Indexed by view, row and column."""
         found = np.empty((len(VIEWS), len(rows), len(columns)), np.float32)

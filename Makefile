@@ -72,7 +72,7 @@ $(WORK)/clustering: $(WORK)/slim $(WORK)/chains-es
 	$(RECIPE).clustering "$(DATA)" $(WORK)/analyses
 	touch $@
 
-# Takes hours, and the same command resumes. Each script also runs by itself. The source is compiled as pip compiles a
+# Takes over an hour, and the same command resumes. Each script also runs by itself. The source is compiled as pip compiles a
 # wheel, or under PYTHONDONTWRITEBYTECODE each timed command would do that again.
 SCRATCH ?= bench
 bench: $(VENV)/developing

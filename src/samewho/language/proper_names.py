@@ -8,7 +8,6 @@ from itertools import islice
 from samewho.core import EntityType
 from samewho.language.parse import Parse
 from samewho.lexicon.name_frequencies import given_name_share, surname_share
-from samewho.lexicon.name_things import TRADES
 from samewho.lexicon.name_words import ARTICLES, LEGAL_FORMS, TITLES, fold
 from samewho.lexicon.nouns import common_words
 
@@ -42,7 +41,8 @@ def find_names(parse: Parse) -> list[ProperName]:
         if start in parse.given:
             found.append(ProperName(start, end, label, _TYPES.get(label, "MISC"), _follows_title(parse, start)))
             continue
-        start, end = _without_stray_parts(parse, start, end)
+        # In a list, the tagger may take in the mark after a name.
+        end -= end - start > 1 and parse.words[end - 1] in (";", ":")
         start += label == "PER" and _has_a_stray_opener(parse, start, end, sure)
         whole = "".join(parse.words[start:end])
         lettered = any(map(str.isalpha, whole)) and whole not in _ARTICLES
@@ -69,14 +69,6 @@ def _with_pairs_parted(parse: Parse) -> Iterator[tuple[int, int, str]]:
             yield start, end, label
 
 
-def _without_stray_parts(parse: Parse, start: int, end: int) -> tuple[int, int]:
-    """In a list, a name may take in the role before it or the mark after it: "chair, E.R.C.;"."""
-    words = parse.words[start:end]
-    if "," in words[:-1] and "".join(words[: words.index(",")]).islower():
-        start += words.index(",") + 1
-    return start, end - (words[-1] in (";", ":") and end - start > 1)
-
-
 def _is_a_plain_word(parse: Parse, start: int, end: int, sure: Counter[str]) -> bool:
     """It is nobody's name, and has its capital for opening a sentence or a list: "Desventajas: Estrés"."""
     word, after_colon = parse.words[start], start > 0 and parse.words[start - 1] == ":"
@@ -96,10 +88,7 @@ def _has_a_stray_opener(parse: Parse, start: int, end: int, sure: Counter[str]) 
 
 def _name(parse: Parse, start: int, end: int, label: str) -> ProperName:
     last = parse.lower[end - 1].replace(".", "")
-    legal = last in LEGAL_FORMS and last not in _ALSO_WORDS
-    if end - start > 1 and (
-        legal or (last in TRADES and label in ("PER", "LOC") and not given_name_share(parse.words[start]))
-    ):
+    if end - start > 1 and last in LEGAL_FORMS and last not in _ALSO_WORDS:
         label = "ORG"
     titled = label == "PER" and _follows_title(parse, start)
     return ProperName(start, end, label, _TYPES.get(label, "MISC"), titled)

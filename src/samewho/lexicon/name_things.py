@@ -19,11 +19,6 @@ LEGAL_PHRASES = _meanings("""
 # Forms of two families mark two companies of one group, as with Unilever plc and Unilever NV. Writers use Inc., Corp.,
 # Co. and Ltd. loosely, so those have no family.
 LEGAL_FAMILIES = _meanings("ag ag, gmbh gmbh mbh, nv nv, bv bv, plc plc, sa sa sau, sl sl slu srl, llc llc ooo, lp lp")
-# A name that ends in one of these is a firm's, though it may open with a place's or a person's.
-TRADES = words("""
-    airlines airways associates breweries chemicals enterprises ferries foods holdings industries lines logistics mines
-    motors partners pharmaceuticals railways shipping stores technologies
-""")
 LEADING_LEGAL_FORMS = words("ooo oao zao pao jsc ojsc cjsc pjsc llc srl ab nv oy pt")
 
 ABBREVIATIONS = _meanings("""
